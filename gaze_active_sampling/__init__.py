@@ -1,0 +1,30 @@
+"""A gaze for a pan-tilt camera: it explores, follows what is surprising, and meets people's eyes."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import InputError
+    from .eyes.search import EyeSearch
+    from .head.camera import Camera
+    from .sampler import GazeSampler
+
+__version__ = '0.1.0'
+__all__ = ['Camera', 'EyeSearch', 'GazeSampler', 'InputError']
+
+_HOMES = {
+    'Camera': '.head.camera',
+    'EyeSearch': '.eyes.search',
+    'GazeSampler': '.sampler',
+    'InputError': '.errors',
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `gaze --help` is quick and a node can set its thread count
+    # before NumPy loads.
+    if name not in _HOMES:
+        raise AttributeError(f'module {__name__!r} has no attribute {name!r}')
+    return getattr(import_module(_HOMES[name], __name__), name)

@@ -1,0 +1,1 @@
+"""Camera geometry, ego-motion and safe commands for a pan-tilt head."""

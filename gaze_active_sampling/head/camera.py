@@ -1,0 +1,114 @@
+"""A camera's intrinsics: pixels to rays and back."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from ..errors import InputError
+
+_NO_MOTION = np.zeros(3)
+_DISTORTION_LENGTHS = (4, 5, 8, 12, 14)
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Intrinsics for an image of one size. Pixel centres are at integers."""
+
+    width: int
+    height: int
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+    distortion: tuple[float, ...] = ()  # OpenCV's coefficients; empty for none
+    fisheye: bool = False  # the coefficients are those of the equidistant model
+
+    def __post_init__(self) -> None:
+        if not (self.width >= 1 and self.height >= 1):
+            raise InputError(f'camera size must be positive, not {self.width}x{self.height}')
+        side = max(self.width, self.height)
+        if not all(side / 100 <= focal <= side * 1000 for focal in (self.fx, self.fy)):
+            raise InputError(f'camera focal lengths {self.fx}, {self.fy} px are not plausible')
+        if not (abs(self.cx) <= 10 * side and abs(self.cy) <= 10 * side):
+            raise InputError(f'camera centre {self.cx}, {self.cy} is far outside the image')
+        lengths = (4,) if self.fisheye else _DISTORTION_LENGTHS
+        if self.distortion and not (
+            len(self.distortion) in lengths and all(map(math.isfinite, self.distortion))
+        ):
+            raise InputError(f'camera distortion {self.distortion} fits no OpenCV lens model')
+
+    @classmethod
+    def from_fov(cls, width: int, height: int, horizontal_fov: float) -> Camera:
+        """An ideal camera with square pixels."""
+        focal = width / 2 / math.tan(horizontal_fov / 2)
+        return cls(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
+
+    @classmethod
+    def from_info(
+        cls,
+        width: int,
+        height: int,
+        k: Sequence[float],
+        p: Sequence[float] = (),
+        d: Sequence[float] = (),
+        model: str = 'plumb_bob',
+    ) -> Camera | None:
+        """From the fields of a CameraInfo: K if it is valid, else P, else None."""
+        size = int(width), int(height)
+        lens = tuple(map(float, d)) if any(d) else ()
+        fisheye = bool(lens) and model.lower() in ('equidistant', 'fisheye')
+        if lens and not fisheye:
+            lens += (0.0,) * (5 - len(lens))
+        for matrix, columns, distortion in ((k, 3, lens[:4] if fisheye else lens), (p, 4, ())):
+            if len(matrix) == 3 * columns:
+                fx, fy, cx, cy = (float(matrix[i]) for i in (0, columns + 1, 2, columns + 2))
+                try:
+                    return cls(*size, fx, fy, cx, cy, distortion, fisheye and bool(distortion))
+                except InputError:
+                    continue
+        return None
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """K."""
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1.0]])
+
+    @property
+    def fov(self) -> tuple[float, float]:
+        """Horizontal and vertical field of view in radians, without the distortion."""
+        return 2 * math.atan(self.width / 2 / self.fx), 2 * math.atan(self.height / 2 / self.fy)
+
+    def resized(self, width: int, height: int) -> Camera:
+        """The same camera for the same picture at another size."""
+        if (width, height) == (self.width, self.height):
+            return self
+        sx, sy = width / self.width, height / self.height
+        cx, cy = (self.cx + 0.5) * sx - 0.5, (self.cy + 0.5) * sy - 0.5
+        return replace(
+            self, width=width, height=height, fx=self.fx * sx, fy=self.fy * sy, cx=cx, cy=cy
+        )
+
+    def normalise(self, pixels: np.ndarray) -> np.ndarray:
+        """Where the rays of (N, 2) pixels cross the plane at unit depth."""
+        if not self.distortion:
+            return (pixels - (self.cx, self.cy)) / (self.fx, self.fy)
+        undistort = cv2.fisheye.undistortPoints if self.fisheye else cv2.undistortPoints
+        points = np.array(pixels, np.float64).reshape(-1, 1, 2)
+        return undistort(points, self.matrix, np.array(self.distortion)).reshape(-1, 2)
+
+    def project(self, plane: np.ndarray) -> np.ndarray:
+        """The inverse of `normalise`."""
+        if not self.distortion:
+            return plane * (self.fx, self.fy) + (self.cx, self.cy)
+        # A lens polynomial folds back far outside the picture: follow it only as far as it holds.
+        reach = 1.3 * math.hypot(self.width / self.fx, self.height / self.fy) / 2
+        beyond = 1.0 if self.fisheye else np.maximum(np.hypot(*plane.T) / reach, 1)[:, None]
+        rays = np.column_stack([plane / beyond, np.ones(len(plane))]).reshape(-1, 1, 3)
+        project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
+        pixels = project(rays, _NO_MOTION, _NO_MOTION, self.matrix, np.array(self.distortion))[0]
+        return (pixels.reshape(-1, 2) - (self.cx, self.cy)) * beyond + (self.cx, self.cy)

@@ -1,0 +1,150 @@
+"""What the stages hand to each other. Times are integer nanoseconds, pixels the input image's.
+
+Each signal holds all that the next stage needs, so no stage has to join two topics.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from .head.camera import Camera
+from .head.view import Angles, View
+
+SECOND = 1_000_000_000
+
+Pixel = tuple[float, float]  # x right, y down
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One picture, and what was known when it was taken."""
+
+    image: np.ndarray  # uint8, grey or BGR
+    stamp: int
+    joints: Angles | None = None  # pan and tilt at `stamp`, signs and offsets already applied
+    camera: Camera | None = None
+
+
+@dataclass(frozen=True)
+class FrameInfo:
+    """What `FoveationFlow` worked out about a frame; it travels with every later signal."""
+
+    number: int  # counts processed frames, and goes on across resets
+    resets: int  # a change tells every stage to forget what it has learnt
+    stamp: int
+    view: View  # the camera at the input's size, and its pose in head-base angles
+    has_joints: bool
+    base_turn: Angles  # the base's own turn and shake so far, as the pictures show it
+    delay: float  # seconds by which the picture is older than its stamp
+    reversals: tuple[int, int]  # how often each axis was seen to turn against its joint
+
+
+@dataclass(frozen=True)
+class Motion:
+    """Motion energy over the frame, with the camera's own motion taken out."""
+
+    info: FrameInfo
+    energy: np.ndarray  # float32, about 40 cells wide; negative where it could not be measured
+
+
+@dataclass(frozen=True)
+class Salience:
+    """The surprise map and the interest points drawn from it."""
+
+    info: FrameInfo
+    surprise: np.ndarray  # float32, the size of `Motion.energy`
+    points: np.ndarray  # float32 (N, 2) pixels
+
+
+class Regime(str, Enum):
+    """The law that the next shift is drawn from."""
+
+    BROWNIAN = 'brownian'
+    LEVY = 'levy'
+
+    __str__ = str.__str__
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The toss of the behavioural coin (Eq. 8 and 9), and what it was based on."""
+
+    salience: Salience
+    disorder: float  # Δ; order is 1 − Δ
+    levy_probability: float
+    regime: Regime
+
+
+@dataclass(frozen=True)
+class Face:
+    """A pair of eye centres; `left` has the smaller x."""
+
+    left: Pixel
+    right: Pixel
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Eyes:
+    """The faces in one frame, best first."""
+
+    info: FrameInfo
+    faces: tuple[Face, ...]
+
+
+class Mode(str, Enum):
+    """What the gaze is doing."""
+
+    EXPLORING = 'exploring'
+    FIXATING = 'fixating'
+    PURSUING = 'pursuing'
+    EYE_CONTACT = 'eye_contact'
+    DIRECTED = 'directed'
+    HOLDING = 'holding'
+
+    __str__ = str.__str__
+
+
+@dataclass(frozen=True)
+class Command:
+    """One step of the head, in the driver's joint values."""
+
+    position: Angles  # within the limits: be there, at rest, after `duration`
+    duration: float  # seconds
+    speed: tuple[float, float]  # for drivers that take a speed instead of a time; never zero
+    # For drivers that go straight to a position. It differs from `position` only while a head that
+    # started outside its limits is led back.
+    setpoint: Angles
+
+
+@dataclass(frozen=True)
+class Gaze:
+    """Where to look after one frame."""
+
+    choice: Choice
+    x: float  # always inside the image: the nearest pixel when the gaze is beyond the view
+    y: float
+    pan: float
+    tilt: float
+    mode: Mode
+    priority: np.ndarray  # float32 map over the frame, before inhibition of return
+    faces: tuple[Face, ...] = ()
+    command: Command | None = None  # None unless a head is driven and free to move
+
+    @property
+    def info(self) -> FrameInfo:
+        """The frame that this gaze answers."""
+        return self.choice.salience.info
+
+    @property
+    def regime(self) -> Regime:
+        """Equal to 'brownian' or 'levy'."""
+        return self.choice.regime
+
+    @property
+    def disorder(self) -> float:
+        """Δ, from 0 (all surprise in one window) to 1 (spread evenly)."""
+        return self.choice.disorder

@@ -1,0 +1,1 @@
+"""Generated scenes and a virtual head to look into them."""
