@@ -1,0 +1,1 @@
+"""The `gaze` command, one module a subcommand."""

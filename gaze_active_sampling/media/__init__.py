@@ -1,0 +1,1 @@
+"""Pictures and labels from outside: camera frames, videos, folders, bags and tables."""

@@ -1,0 +1,116 @@
+"""What a camera and a head publish, made usable. Messages come from rclpy or from a bag."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from ..head.camera import Camera
+from ..head.parameters import JointParameters
+from ..head.view import Angles
+from ..signals import SECOND
+
+_MAX_JOINT = 1e4  # rad; beyond it a value is a driver's placeholder
+_MAX_SKEW = SECOND  # stamps whose ages differ by more are not on one clock
+_DRIFT = 0.01  # share of a longer delay that is believed at each frame
+
+
+def stamp_of(message: Any) -> int:
+    """A message's header stamp in nanoseconds."""
+    stamp = message.header.stamp
+    return int(stamp.sec) * SECOND + int(stamp.nanosec)
+
+
+def read_camera(info: Any) -> Camera | None:
+    """The intrinsics in a CameraInfo, for the part of the sensor that is read; None if unset."""
+    # ROS 1 names the matrices in capitals.
+    k, p, d = (getattr(info, name if hasattr(info, name) else name.upper()) for name in 'kpd')
+    width, height, roi = info.width, info.height, info.roi
+    k, p = list(k), list(p)
+    if roi.width and roi.height:
+        width, height = roi.width, roi.height
+        for matrix, cy in (k, 5), (p, 6):
+            matrix[2] -= roi.x_offset
+            matrix[cy] -= roi.y_offset
+    return Camera.from_info(width, height, k, p, d, info.distortion_model)
+
+
+class JointReader:
+    """Finds pan and tilt in JointState messages, which may list any joints in any order."""
+
+    def __init__(self, params: JointParameters) -> None:
+        self._params = params
+        self._values: dict[str, float] = {}
+        self._fresh: set[str] = set()
+
+    def read(self, message: Any) -> Angles | None:
+        """Pan and tilt, once both have been reported since the last answer.
+
+        So two drivers may each publish one joint, and a joint that falls silent or turns to NaN
+        makes the pose go stale instead of seeming to stand still.
+        """
+        pan, tilt = self._params.joint_names
+        for name, value in zip(message.name, message.position, strict=False):
+            if name in (pan, tilt) and math.fabs(value) < _MAX_JOINT:
+                self._values[name] = float(value)
+                self._fresh.add(name)
+        if len(self._fresh) < 2:
+            return None
+        self._fresh.clear()
+        return self._params.to_angles((self._values[pan], self._values[tilt]))
+
+
+class Timeline:
+    """Puts frames and joints on one clock, the camera's, whatever their stamps say.
+
+    `arrival` is when a message came, in nanoseconds: a steady clock's reading, or a bag's time of
+    recording. Good stamps pass unchanged, and so does a jump back, which resets the stages.
+    `warn` is called once for each kind of repair.
+    """
+
+    def __init__(self, warn: Callable[[str], object]) -> None:
+        self._warn = warn
+        self._warned: set[str] = set()
+        self._last_frame: int | None = None
+        self._frame_clock: int | None = None  # the frames' time minus arrival time
+        self._frames_stamped = True
+        self._last_joints: int | None = None
+
+    def frame(self, stamp: int, arrival: int) -> int:
+        """The time of a frame."""
+        self._frames_stamped = stamp > 0 and stamp != self._last_frame
+        first = self._last_frame is None
+        self._last_frame = stamp
+        if not self._frames_stamped:
+            if first:  # a recording or a simulation may well begin at zero
+                self._frame_clock = -arrival
+            else:
+                self._say('image stamps are zero or do not advance: using arrival time')
+            return arrival + (self._frame_clock or 0)
+        clock, known = stamp - arrival, self._frame_clock
+        if known is not None and 0 < known - clock < _MAX_SKEW:
+            # The quickest frames show the clock best; the others were held up on the way.
+            clock = known - int((known - clock) * _DRIFT)
+        self._frame_clock = clock
+        return stamp
+
+    def joints(self, stamp: int, arrival: int) -> int | None:
+        """The time of a joint state on the frames' clock; None before the first frame."""
+        stamped = stamp > 0 and stamp != self._last_joints
+        self._last_joints = stamp
+        if self._frame_clock is None or self._last_frame is None:
+            return None
+        arrived = arrival + self._frame_clock
+        # In a paused or slow simulation arrival time runs ahead, but the stamps still agree.
+        skew = min(abs(stamp - arrived), abs(stamp - self._last_frame))
+        if skew <= _MAX_SKEW and self._frames_stamped and (stamped or stamp > 0):
+            return stamp
+        if self._frames_stamped:
+            self._say("joint stamps are zero or not on the images' clock: using arrival time")
+        return arrived
+
+    def _say(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            self._warn(text)

@@ -1,0 +1,1 @@
+"""How well a gaze agrees with boxes and with human fixations."""
