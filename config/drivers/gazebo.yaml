@@ -1,4 +1,4 @@
-# The head of resource/head/, under Gazebo's JointPositionController. gazebo.launch.py loads this.
+# The head of resource/head, under Gazebo's JointPositionController. gazebo.launch.py loads this.
 /**:
   ros__parameters:
     driver: float64
