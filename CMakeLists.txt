@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.16)
+project(gaze_active_sampling)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(sensor_msgs REQUIRED)
+find_package(std_msgs REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/Choice.msg
+  msg/Eyes.msg
+  msg/Face.msg
+  msg/FrameInfo.msg
+  msg/Gaze.msg
+  msg/GazeDetail.msg
+  msg/Motion.msg
+  msg/Salience.msg
+  srv/FindEyes.srv
+  DEPENDENCIES geometry_msgs sensor_msgs std_msgs
+)
+
+# The generated types already install a Python package of this name, and a second
+# ament_python_install_package would clash with it, so the source is laid over it.
+ament_get_python_install_dir(python_dir)
+install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${python_dir}/${PROJECT_NAME}
+  PATTERN "*.pyc" EXCLUDE PATTERN "__pycache__" EXCLUDE
+)
+install(DIRECTORY config launch resource DESTINATION share/${PROJECT_NAME}
+  PATTERN "*.pyc" EXCLUDE PATTERN "__pycache__" EXCLUDE
+)
+
+function(install_entry_point name module call destination)
+  configure_file(scripts/entry_point.py.in bin/${name} @ONLY)
+  install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/bin/${name} DESTINATION ${destination})
+endfunction()
+
+install_entry_point(gaze cli.main "main()" bin)
+foreach(name
+    calibrate eye_search eyeball_controller foveation_flow gazebo_relay pipeline player
+    regime_selector surprise virtual_head)
+  install_entry_point(${name} nodes.main "main('${name}')" lib/${PROJECT_NAME})
+endforeach()
+
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(pytest test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} TIMEOUT 3600)
+endif()
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

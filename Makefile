@@ -1,0 +1,35 @@
+SHELL := bash
+.DEFAULT_GOAL := help
+.PHONY: help setup demo lint test test-plain bench parameters clean
+
+# Prefix of a recipe that needs ROS. Whatever it starts stays on this machine.
+ENV := . scripts/env.sh && export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST GZ_IP=127.0.0.1 &&
+
+help: ## List the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
+
+setup: ## Install what is missing and build the package
+	@scripts/setup.sh
+
+demo: setup ## Run the nodes with the virtual head; leaves a video in out/demo
+	@$(ENV) python scripts/demo.py $(ARGS)
+
+lint: setup ## Check style and types
+	$(ENV) ruff check . && ruff format --check . && mypy
+
+test: lint ## Run lint, types and every test but Gazebo's
+	$(ENV) pytest --ignore test/gazebo $(ARGS)
+
+test-plain: ## Run the ROS-free tests with the newest NumPy and OpenCV
+	scripts/test_plain.sh $(ARGS)
+
+bench: setup ## Print every figure, or some with ARGS='ros_speed search'
+	@$(ENV) scripts/bench.sh $(ARGS)
+
+parameters: setup ## Regenerate docs/parameters.md and config/head.yaml
+	@$(ENV) python scripts/parameters.py
+
+clean: ## Remove all that make installed and built in this folder
+	rm -rf .cache .venv .venv-*
+
+-include scripts/gazebo.mk

@@ -1,0 +1,5 @@
+# A pair of eye centres in the input image's pixels; z is 0.
+
+geometry_msgs/Point left  # the eye with the smaller x
+geometry_msgs/Point right
+float64 confidence        # from 0 to 1
