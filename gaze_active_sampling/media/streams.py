@@ -13,6 +13,7 @@ from ..signals import SECOND
 
 _MAX_JOINT = 1e4  # rad; beyond it a value is a driver's placeholder
 _MAX_SKEW = SECOND  # stamps whose ages differ by more are not on one clock
+_MIN_STEP = SECOND // 1000
 _DRIFT = 0.01  # share of a longer delay that is believed at each frame
 
 
@@ -75,36 +76,35 @@ class Timeline:
         self._last_frame: int | None = None
         self._frame_clock: int | None = None  # the frames' time minus arrival time
         self._frames_stamped = True
-        self._last_joints: int | None = None
+        self._time = 0
 
     def frame(self, stamp: int, arrival: int) -> int:
         """The time of a frame."""
-        self._frames_stamped = stamp > 0 and stamp != self._last_frame
-        first = self._last_frame is None
-        self._last_frame = stamp
-        if not self._frames_stamped:
-            if first:  # a recording or a simulation may well begin at zero
-                self._frame_clock = -arrival
-            else:
-                self._say('image stamps are zero or do not advance: using arrival time')
-            return arrival + (self._frame_clock or 0)
+        last, self._last_frame = self._last_frame, stamp
+        self._frames_stamped = stamp > 0 and stamp != last
         clock, known = stamp - arrival, self._frame_clock
-        if known is not None and 0 < known - clock < _MAX_SKEW:
+        if last is None or known is None:  # a recording or a simulation may well begin at zero
+            self._frame_clock, self._time = clock, stamp
+        elif not self._frames_stamped:
+            self._say('image stamps are zero or do not advance: using arrival time')
+            self._time = max(arrival + known, self._time + _MIN_STEP)
+        else:
             # The quickest frames show the clock best; the others were held up on the way.
-            clock = known - int((known - clock) * _DRIFT)
-        self._frame_clock = clock
-        return stamp
+            late = known - clock
+            self._frame_clock = known - int(late * _DRIFT) if 0 < late < _MAX_SKEW else clock
+            # A repaired time that ran a little ahead must not look like a jump back.
+            overtaken = last < stamp <= self._time < stamp + _MAX_SKEW
+            self._time = self._time + _MIN_STEP if overtaken else stamp
+        return self._time
 
     def joints(self, stamp: int, arrival: int) -> int | None:
         """The time of a joint state on the frames' clock; None before the first frame."""
-        stamped = stamp > 0 and stamp != self._last_joints
-        self._last_joints = stamp
         if self._frame_clock is None or self._last_frame is None:
             return None
         arrived = arrival + self._frame_clock
         # In a paused or slow simulation arrival time runs ahead, but the stamps still agree.
         skew = min(abs(stamp - arrived), abs(stamp - self._last_frame))
-        if skew <= _MAX_SKEW and self._frames_stamped and (stamped or stamp > 0):
+        if skew <= _MAX_SKEW and stamp > 0 and (self._frames_stamped or self._time == 0):
             return stamp
         if self._frames_stamped:
             self._say("joint stamps are zero or not on the images' clock: using arrival time")

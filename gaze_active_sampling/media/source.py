@@ -1,0 +1,80 @@
+"""What every kind of recording has in common."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..errors import InputError
+from ..signals import SECOND, Frame
+
+Warn = Callable[[str], object]
+
+_NAMED_SKIPS = 5  # bad frames that are reported one by one
+
+
+class DamageError(InputError):
+    """The rest of a recording cannot be read. The frames before the damage are good."""
+
+
+class Recording(ABC):
+    """Frames in order, as often as it is iterated, holding only a few in memory.
+
+    A bad frame is skipped and counted. `DamageError` follows the last good frame of a cut file.
+    """
+
+    def __init__(self, path: Path, warn: Warn) -> None:
+        self.path = path
+        self.count: int | None = None  # frames promised by the file; may be an estimate
+        self.topic: str | None = None
+        self.skipped = 0  # in the latest pass
+        self._warn = warn
+
+    def __iter__(self) -> Iterator[Frame]:
+        return (frame for _, frame in self.numbered())
+
+    def numbered(self) -> Iterator[tuple[int, Frame]]:
+        """Each frame with its place in the recording, from 0; skipped frames keep theirs."""
+        self.skipped = 0
+        first: int | None = None
+        number, elapsed, fault = -1, 0, 'it is empty'
+        try:
+            for number, frame in enumerate(self._read()):
+                if isinstance(frame, InputError):
+                    self.skipped += 1
+                    fault = str(frame)
+                    # Until a frame is good, the error below may be all there is to say.
+                    if self.skipped <= _NAMED_SKIPS and self.count != 1:
+                        self._warn(f'skipped frame {number}: {frame}')
+                    continue
+                first = frame.stamp if first is None else first
+                elapsed = frame.stamp - first
+                yield number, frame
+        except DamageError as error:
+            place = f'after frame {number} ({elapsed / SECOND:.2f} s)'
+            place = 'before its first frame' if first is None else place
+            raise DamageError(f'{self.path} is damaged {place}: {error}') from None
+        if first is None:
+            raise InputError(f'{self.path} has no readable frame: {fault}')
+
+    @abstractmethod
+    def _read(self) -> Iterator[Frame | InputError]:
+        """Each frame, or what is wrong with it."""
+
+
+def natural_order(path: Path) -> tuple[list[str | int], str]:
+    """A sort key that puts 2.jpg before 10.jpg, in any letter case."""
+    parts = re.split(r'(\d+)', path.stem.casefold())
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)], path.name
+
+
+def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """A folder's files of some kinds, in natural order, without the hidden ones."""
+    files = (
+        path
+        for path in folder.iterdir()
+        if path.name.lower().endswith(suffixes) and path.name[0] != '.' and not path.is_dir()
+    )
+    return sorted(files, key=natural_order)

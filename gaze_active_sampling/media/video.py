@@ -1,0 +1,84 @@
+"""Video files, read and written through OpenCV's FFmpeg."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from ..errors import InputError
+from ..signals import SECOND, Frame
+from .containers import missing_end
+from .decode import check_size
+from .folder import DEFAULT_FPS
+from .source import DamageError, Recording, Warn
+
+_RETRIES = 300  # OpenCV reports a bad packet just as it does the end of the file
+
+
+class Video(Recording):
+    """A video's frames at their own timestamps, so the rate may vary."""
+
+    def __init__(self, path: Path, warn: Warn) -> None:
+        super().__init__(path, warn)
+        self._cut = missing_end(path)
+        self._unused: cv2.VideoCapture | None = self._open()
+        count = self._unused.get(cv2.CAP_PROP_FRAME_COUNT)
+        self.count = int(count) if 0 < count < 1e9 else None
+
+    def _open(self) -> cv2.VideoCapture:
+        capture = cv2.VideoCapture(ffmpeg_name(self.path), cv2.CAP_FFMPEG)
+        # FFmpeg would play a text file as a film of a terminal.
+        if not capture.isOpened() or self.path.suffix.lower() == '.txt':
+            if self._cut:
+                raise DamageError(f'{self.path} is damaged, with no index to read: {self._cut}')
+            raise InputError(f'{self.path} is not a readable video, image or bag')
+        size = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+        try:
+            check_size(*map(int, size))
+        except InputError as error:
+            raise InputError(f'{self.path}: {error}') from None
+        return capture
+
+    def _read(self) -> Iterator[Frame | InputError]:
+        capture, self._unused = self._unused or self._open(), None
+        fps = capture.get(cv2.CAP_PROP_FPS)
+        period = round(SECOND / (fps if 0.001 <= fps <= 10_000 else DEFAULT_FPS))
+        last: int | None = None
+        failures = seen = 0
+        try:
+            while failures < _RETRIES:
+                good, image = capture.read()
+                if not good:
+                    failures += 1
+                    continue
+                for _ in range(failures):
+                    yield InputError('it cannot be decoded')
+                seen, failures = seen + failures + 1, 0
+                stamp = round(capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6)
+                # Raw streams have no timestamps, nor do the last frames under older OpenCV.
+                last = max(stamp, 0) if last is None else stamp if stamp > last else last + period
+                yield Frame(image, last)
+        finally:
+            capture.release()
+        if self._cut:
+            raise DamageError(self._cut)
+        if seen < (self.count or 0) and _ends_in_zeros(self.path):
+            raise DamageError(f'zeros stand in place of the rest of its {self.count} frames')
+
+
+def ffmpeg_name(path: Path) -> str:
+    """A name that FFmpeg cannot take for a URL, and that does not crash OpenCV."""
+    name = str(path.absolute())
+    if name.encode(errors='replace').decode() != name:
+        raise InputError(f'{path!a} cannot be opened as a video: its name is not UTF-8')
+    return name
+
+
+def _ends_in_zeros(path: Path) -> bool:
+    # So it is after a download or a copy into space that was reserved beforehand.
+    with path.open('rb') as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - 512, 0))
+        return not any(file.read())

@@ -1,0 +1,14 @@
+"""The colours of the overlay and the report. They stay apart under colour blindness."""
+
+from __future__ import annotations
+
+from ..signals import Regime
+
+REGIMES = {Regime.BROWNIAN: '#2fa8f0', Regime.LEVY: '#ff9416'}
+SURPRISE = '#ff2d78'
+EYES = '#4dffb0'
+
+
+def bgr(colour: str) -> tuple[int, ...]:
+    """A CSS colour as OpenCV takes it."""
+    return tuple(bytes.fromhex(colour[1:])[::-1])
