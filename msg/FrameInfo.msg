@@ -21,6 +21,7 @@ float64 pan               # rad; the camera's pose in head-base angles
 float64 tilt
 float64 roll
 bool has_joints
+bool clear                # motion could be measured: the frame was aligned with the one before
 float64 base_pan          # rad; the base's own turn and shake so far, as the pictures show it
 float64 base_tilt
 float64 delay             # s by which the picture is older than its stamp

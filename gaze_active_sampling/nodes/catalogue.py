@@ -1,0 +1,47 @@
+"""Every parameter of every executable: for the reference, and to catch a mistyped name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+
+from ..attention.parameters import (
+    FlowParameters,
+    RegimeParameters,
+    ShiftParameters,
+    SurpriseParameters,
+)
+from ..head.drivers import DriverParameters
+from ..head.parameters import CameraParameters, JointParameters, LimitParameters
+from ..parameters import Parameters
+from . import parameters as own
+
+_STAGES = ('foveation_flow', 'surprise', 'regime_selector', 'eyeball_controller', 'eye_search')
+_SOURCES = ('player', 'virtual_head')
+
+# Each group of the five nodes, with its title and the nodes that declare it.
+GROUPS: dict[type[Parameters], tuple[str, tuple[str, ...]]] = {
+    own.RunParameters: ('Run', _STAGES + _SOURCES),
+    JointParameters: ('Joints', ('foveation_flow', 'eyeball_controller', *_SOURCES)),
+    LimitParameters: ('Limits', ('eyeball_controller', 'virtual_head')),
+    DriverParameters: ('Driver', ('eyeball_controller',)),
+    own.ControlParameters: ('Control', ('eyeball_controller',)),
+    CameraParameters: ('Camera', ('foveation_flow',)),
+    own.TransportParameters: ('Transport', ('foveation_flow', 'eye_search', *_SOURCES)),
+    FlowParameters: ('Foveation and flow', ('foveation_flow',)),
+    SurpriseParameters: ('Surprise', ('surprise',)),
+    RegimeParameters: ('Regime', ('regime_selector',)),
+    ShiftParameters: ('Gaze shifts', ('eyeball_controller',)),
+    own.EyeParameters: ('Eye search', ('eye_search',)),
+}
+
+
+def unknown_names(given: Iterable[str]) -> Iterator[str]:
+    """A warning for each name that no node has but that is close to one.
+
+    Other names may be meant for other packages' nodes, through a file that starts with `/**`.
+    """
+    known = [name for group in GROUPS for name in group.specs()]
+    for name in given:
+        if name not in known and (close := get_close_matches(name, known, 1, cutoff=0.8)):
+            yield f'the parameter {name!r} is ignored: did you mean {close[0]}?'

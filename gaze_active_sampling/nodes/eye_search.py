@@ -1,0 +1,70 @@
+"""The node that finds eyes: on request, and with `faces` in the camera's stream."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .. import msg
+from ..errors import InputError
+from ..eyes.search import EyeSearch
+from ..eyes.stream import EyeStream
+from ..media.decode import Decoder
+from ..srv import FindEyes
+from .base import GazeNode
+from .camera_input import image_topic, listen_to_images
+from .convert import face_messages, read_salience
+from .inputs import LOCKSTEP_DEPTH, StampQueue
+from .loop import spin
+from .parameters import EyeParameters
+
+_KEPT_FRAMES = 4  # more than are on their way through the first two stages
+
+
+class EyeSearchNode(GazeNode):
+    """Serves `find_eyes` and publishes `eyes`. The loop gives requests and frames turn about."""
+
+    def __init__(self) -> None:
+        super().__init__('eye_search')
+        self._search = EyeSearch(self.declare(EyeParameters).eye_model)
+        topic = image_topic(self)
+        if self.run.faces:
+            self._stream, self._decoder = EyeStream(self._search), Decoder()
+            self._frames = StampQueue(LOCKSTEP_DEPTH if self.lockstep else _KEPT_FRAMES)
+            self._pending: msg.Salience | None = None
+            self._eyes = self.output(msg.Eyes, 'eyes')
+            self._salience = self.listen(
+                msg.Salience, 'salience', self._on_salience, 1, main=True, latched=self.lockstep
+            )
+            listen_to_images(self, topic, self._on_image, main=False)
+        self.create_service(FindEyes, 'find_eyes', self._find)
+
+    def _find(self, request: FindEyes.Request, response: FindEyes.Response) -> FindEyes.Response:
+        try:
+            response.faces = face_messages(self._search.find(Decoder().message(request.image)))
+            response.success = True
+        except InputError as error:
+            response.message = str(error)
+        return response
+
+    def _on_image(self, image: Any) -> None:
+        self._frames.add(image)
+        self._advance()
+
+    def _on_salience(self, salience: msg.Salience) -> None:
+        self._pending = salience
+        self._advance()
+
+    def _advance(self) -> None:
+        salience = self._pending
+        if salience is None or (image := self._frames.pop(salience.header)) is None:
+            return
+        self._pending = None
+        eyes = self._stream.step(self._decoder.message(image), read_salience(salience))
+        faces = face_messages(eyes.faces)
+        self._eyes.publish(msg.Eyes(header=salience.header, info=salience.info, faces=faces))
+        self.health.processed(self._salience.arrival, salience.info.stamp)
+
+
+def main() -> None:
+    """Run the node."""
+    spin(EyeSearchNode())

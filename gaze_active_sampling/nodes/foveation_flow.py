@@ -1,0 +1,70 @@
+"""The node of the first stage: frames in, motion energy out."""
+
+from __future__ import annotations
+
+from std_msgs.msg import Header
+
+from .. import msg
+from ..attention.foveation_flow import FoveationFlow
+from ..attention.parameters import FlowParameters
+from ..head.parameters import CameraParameters, JointParameters
+from ..signals import Frame, Pixel
+from .base import GazeNode
+from .camera_input import CameraInput, LockstepInput
+from .convert import finite, image_message, info_message
+from .health import WARN, Status
+from .loop import spin
+from .overlay import OverlayPublisher
+
+
+class FoveationFlowNode(GazeNode):
+    """Publishes `motion`, and `overlay`, since it has the decoded frames."""
+
+    def __init__(self) -> None:
+        super().__init__('foveation_flow')
+        self._stage = FoveationFlow(self.declare(FlowParameters), self.declare(CameraParameters))
+        self._fixation: Pixel | None = None
+        self._number = -1
+        self._motion = self.output(msg.Motion, 'motion')
+        self._overlay = OverlayPublisher(self)
+        self._gaze = self.listen_to_stage(msg.Gaze, 'gaze', self._on_gaze, wakes=False)
+        joints = self.declare(JointParameters)
+        self._camera = (
+            LockstepInput(self, joints, self._on_frame)
+            if self.lockstep
+            else CameraInput(self, joints, self._on_frame, self._stage.observe_joints)
+        )
+
+    def _on_frame(self, frame: Frame, header: Header) -> None:
+        if not self.lockstep:
+            self._gaze.take()
+        motion = self._stage.step(frame, self._fixation)
+        energy = image_message(motion.energy, header)
+        self._motion.publish(
+            msg.Motion(header=header, info=info_message(motion.info), energy=energy)
+        )
+        self._number = motion.info.number
+        self._overlay.keep(self._number, frame.image)
+        self.health.processed(self._camera.images.arrival, frame.stamp)
+
+    def _on_gaze(self, gaze: msg.Gaze) -> None:
+        x, y = finite('position', gaze.x, gaze.y)
+        self._fixation = x, y
+        if isinstance(self._camera, LockstepInput) and gaze.info.number == self._number:
+            self._camera.release()
+
+    def tick(self) -> None:
+        """Also follow the overlay's subscribers."""
+        super().tick()
+        self._overlay.match()
+
+    def status(self) -> Status:
+        """Also name what holds up a frame in lock step."""
+        if isinstance(self._camera, LockstepInput) and (topic := self._camera.awaited()):
+            return WARN, f'waiting in lock step for {topic}'
+        return super().status()
+
+
+def main() -> None:
+    """Run the node."""
+    spin(FoveationFlowNode())

@@ -1,0 +1,47 @@
+"""What every executable does around its nodes: signals, threads, arguments and exit codes."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from importlib import import_module
+
+from ..errors import InputError
+
+BAD_INPUT = 2  # the exit code after which starting again cannot help
+_THREAD_COUNTS = ('OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS', 'OPENCV_FOR_THREADS_NUM')
+
+
+def main(name: str) -> int:
+    """Run `main()` of the module `name` in this folder, with rclpy initialised."""
+    # An exception raised in the middle of an import would surface as some library's traceback.
+    _on_signals(lambda *_: os._exit(0))
+    # The maps are small: a pool of threads in each node only takes cores from the robot.
+    for variable in _THREAD_COUNTS:
+        os.environ.setdefault(variable, '1')
+
+    import rclpy
+
+    from . import arguments, loop
+
+    module = import_module(f'.{name}', __package__)
+    if 'cv2' in sys.modules:
+        sys.modules['cv2'].setNumThreads(int(os.environ['OPENCV_FOR_THREADS_NUM']))
+    _on_signals(lambda *_: loop.stop())
+    try:
+        arguments.init(sys.argv)
+        return module.main() or 0
+    except InputError as error:
+        print(f'{name}: {error}', file=sys.stderr)
+        return BAD_INPUT
+    finally:
+        # Ctrl-C reaches a launched node twice: from the terminal, and again from launch.
+        _on_signals(signal.SIG_IGN)
+        rclpy.try_shutdown()
+
+
+def _on_signals(handler: Callable[..., object] | signal.Handlers) -> None:
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, handler)

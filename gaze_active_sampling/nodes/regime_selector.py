@@ -1,0 +1,44 @@
+"""The node of the third stage: interest points in; order, disorder and regime out."""
+
+from __future__ import annotations
+
+from .. import msg
+from ..attention.parameters import RegimeParameters
+from ..attention.regime import RegimeSelector
+from .base import GazeNode
+from .convert import read_salience
+from .loop import spin
+
+
+class RegimeSelectorNode(GazeNode):
+    """Publishes `choice`."""
+
+    def __init__(self) -> None:
+        super().__init__('regime_selector')
+        self._configure(self.declare(RegimeParameters, self._configure))
+        self._choice = self.output(msg.Choice, 'choice')
+        self._salience = self.listen_to_stage(
+            msg.Salience, 'salience', self._on_salience, main=True
+        )
+
+    def _configure(self, params: RegimeParameters) -> None:
+        self._stage = RegimeSelector(params, self.run.seed)
+
+    def _on_salience(self, salience: msg.Salience) -> None:
+        choice = self._stage.step(read_salience(salience))
+        self._choice.publish(
+            msg.Choice(
+                header=salience.header,
+                salience=salience,
+                order=1.0 - choice.disorder,
+                disorder=float(choice.disorder),
+                levy_probability=float(choice.levy_probability),
+                regime=choice.regime.value,
+            )
+        )
+        self.health.processed(self._salience.arrival, salience.info.stamp)
+
+
+def main() -> None:
+    """Run the node."""
+    spin(RegimeSelectorNode())

@@ -1,0 +1,168 @@
+"""The real executables on a private ROS graph, with a node to talk to them.
+
+The demo, the tests and the benchmarks run this way. It needs no launch tools, and since the graph
+has its own domain and stays on this machine, it cannot reach a real head.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import rclpy
+from ament_index_python import get_package_prefix
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.qos import QoSProfile
+
+STAGES = ('foveation_flow', 'surprise', 'regime_selector', 'eyeball_controller')
+
+_PACKAGE = 'gaze_active_sampling'
+_DOMAINS = range(215, 232)  # valid on Linux, and far from those that people choose
+
+
+def isolate(stack: ExitStack) -> int:
+    """Until `stack` closes, keep this process and its children on loopback, in a free domain."""
+    saved = dict(os.environ)
+    stack.callback(os.environ.update, saved)
+    stack.callback(os.environ.clear)
+    claim = stack.enter_context(socket.socket(socket.AF_UNIX))
+    for domain in _DOMAINS:
+        if str(domain) != saved.get('ROS_DOMAIN_ID') and _bind(claim, f'\0{_PACKAGE}/{domain}'):
+            break
+    else:
+        raise RuntimeError(f'all {len(_DOMAINS)} private ROS domains are in use')
+    for name in 'ROS_STATIC_PEERS', 'ROS_DISCOVERY_SERVER':
+        os.environ.pop(name, None)
+    os.environ.update(
+        ROS_DOMAIN_ID=str(domain), ROS_AUTOMATIC_DISCOVERY_RANGE='LOCALHOST', GZ_IP='127.0.0.1'
+    )
+    if saved.get('ROS_DISTRO') == 'humble':
+        os.environ['ROS_LOCALHOST_ONLY'] = '1'
+    return domain
+
+
+def _bind(claim: socket.socket, name: str) -> bool:
+    try:
+        claim.bind(name)
+    except OSError:
+        return False
+    return True
+
+
+def executable(name: str) -> str:
+    """The path of one of the package's executables."""
+    return str(Path(get_package_prefix(_PACKAGE), 'lib', _PACKAGE, name))
+
+
+class Process(subprocess.Popen):
+    """A child process whose output is kept."""
+
+    def __init__(self, command: Sequence[str], log: Path, env: Mapping[str, str]) -> None:
+        self._log = log
+        with log.open('wb') as file:
+            super().__init__(
+                command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env=os.environ | env
+            )
+
+    @property
+    def output(self) -> str:
+        """All that it has printed so far."""
+        return self._log.read_text(errors='replace')
+
+    def stop(self, how: int = signal.SIGINT) -> int:
+        """Signal it and wait; its exit code."""
+        self.send_signal(how)
+        try:
+            return self.wait(30)
+        except subprocess.TimeoutExpired:
+            self.kill()
+            return self.wait()
+
+
+class Session:
+    """A context manager. Callbacks of `node` run only inside `wait`, `spin` and `call`."""
+
+    def __enter__(self) -> Session:
+        with ExitStack() as stack:
+            self.domain = isolate(stack)
+            self.folder = Path(stack.enter_context(TemporaryDirectory()))
+            os.environ['ROS_LOG_DIR'] = str(self.folder)
+            context = rclpy.Context()
+            context.init(args=[], domain_id=self.domain)
+            stack.callback(context.try_shutdown)
+            self.node = rclpy.create_node('probe', context=context, start_parameter_services=False)
+            stack.callback(self.node.destroy_node)
+            self._executor = SingleThreadedExecutor(context=context)
+            self._executor.add_node(self.node)
+            stack.callback(self._executor.shutdown)
+            self.processes: list[Process] = []
+            stack.callback(self._stop_all)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def run(self, *command: str, env: Mapping[str, str] | None = None) -> Process:
+        """Start any command on this graph."""
+        log = self.folder / f'{len(self.processes)}.out'
+        self.processes.append(Process(command, log, env or {}))
+        return self.processes[-1]
+
+    def start(self, name: str, *ros_arguments: str, **parameters: Any) -> Process:
+        """Start one of the package's executables."""
+        arguments = list(ros_arguments)
+        for key, value in parameters.items():
+            arguments += ['-p', f'{key}:={json.dumps(value, default=str, ensure_ascii=False)}']
+        return self.run(executable(name), '--ros-args', *arguments)
+
+    def start_stages(self, *ros_arguments: str, **parameters: Any) -> dict[str, Process]:
+        """Start the four stages, and eye_search if `faces` is set."""
+        names = STAGES + ('eye_search',) * bool(parameters.get('faces'))
+        return {name: self.start(name, *ros_arguments, **parameters) for name in names}
+
+    def record(self, kind: type, topic: str, qos: QoSProfile | int = 1000) -> list[Any]:
+        """A list that grows with each message on a topic."""
+        messages: list[Any] = []
+        self.node.create_subscription(kind, topic, lambda message: messages.append(message), qos)
+        return messages
+
+    def call(self, kind: type, service: str, request: Any) -> Any:
+        """A service's response."""
+        known = (client for client in self.node.clients if client.srv_name == service)
+        client = next(known, None) or self.node.create_client(kind, service)
+        self.wait(client.service_is_ready, what=service)
+        future = client.call_async(request)
+        self.wait(future.done, what=f'an answer from {service}')
+        return future.result()
+
+    def wait(self, condition: Callable[[], Any], timeout: float = 60, what: str = '') -> Any:
+        """Spin until `condition()` is true, and return it. A time-out shows what the nodes said."""
+        deadline = time.monotonic() + timeout
+        while not (result := condition()):
+            if time.monotonic() > deadline:
+                said = ''.join(process.output[-2000:] for process in self.processes)
+                raise TimeoutError(f'waited {timeout} s for {what or "a condition"}\n{said}')
+            self._executor.spin_once(timeout_sec=0.02)
+        return result
+
+    def spin(self, seconds: float) -> None:
+        """Spin for a while."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self._executor.spin_once(timeout_sec=left)
+
+    def _stop_all(self) -> None:
+        for process in self.processes:
+            process.send_signal(signal.SIGINT)
+        for process in self.processes:
+            process.stop()
