@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from pkgutil import extend_path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from .head.camera import Camera
     from .sampler import GazeSampler
 
+# The generated msg and srv live in the build's copy of this package, which a checkout shadows.
+__path__ = extend_path(__path__, __name__)
 __version__ = '0.1.0'
 __all__ = ['Camera', 'EyeSearch', 'GazeSampler', 'InputError']
 

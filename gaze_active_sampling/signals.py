@@ -37,6 +37,7 @@ class FrameInfo:
     stamp: int
     view: View  # the camera at the input's size, and its pose in head-base angles
     has_joints: bool
+    clear: bool  # motion could be measured: the frame was aligned with the one before
     base_turn: Angles  # the base's own turn and shake so far, as the pictures show it
     delay: float  # seconds by which the picture is older than its stamp
     reversals: tuple[int, int]  # how often each axis was seen to turn against its joint

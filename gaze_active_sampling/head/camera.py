@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from ..errors import InputError
@@ -32,7 +31,7 @@ class Camera:
         if not (self.width >= 1 and self.height >= 1):
             raise InputError(f'camera size must be positive, not {self.width}x{self.height}')
         side = max(self.width, self.height)
-        if not all(side / 100 <= focal <= side * 1000 for focal in (self.fx, self.fy)):
+        if not (self.width / 100 <= self.fx <= side * 1e4 and 1e-3 < self.fy <= side * 1e6):
             raise InputError(f'camera focal lengths {self.fx}, {self.fy} px are not plausible')
         if not (abs(self.cx) <= 10 * side and abs(self.cy) <= 10 * side):
             raise InputError(f'camera centre {self.cx}, {self.cy} is far outside the image')
@@ -83,6 +82,14 @@ class Camera:
         """Horizontal and vertical field of view in radians, without the distortion."""
         return 2 * math.atan(self.width / 2 / self.fx), 2 * math.atan(self.height / 2 / self.fy)
 
+    def contains(self, pixel: Sequence[float]) -> bool:
+        """Whether a point lies in the image."""
+        return -0.5 < pixel[0] < self.width - 0.5 and -0.5 < pixel[1] < self.height - 0.5
+
+    def every_pixel(self) -> np.ndarray:
+        """Each pixel's (x, y), row by row."""
+        return np.mgrid[: self.height, : self.width][::-1].reshape(2, -1).T.astype(np.float64)
+
     def resized(self, width: int, height: int) -> Camera:
         """The same camera for the same picture at another size."""
         if (width, height) == (self.width, self.height):
@@ -97,6 +104,8 @@ class Camera:
         """Where the rays of (N, 2) pixels cross the plane at unit depth."""
         if not self.distortion:
             return (pixels - (self.cx, self.cy)) / (self.fx, self.fy)
+        import cv2  # here, because the nodes that only pass a camera on are smaller without it
+
         undistort = cv2.fisheye.undistortPoints if self.fisheye else cv2.undistortPoints
         points = np.array(pixels, np.float64).reshape(-1, 1, 2)
         return undistort(points, self.matrix, np.array(self.distortion)).reshape(-1, 2)
@@ -105,6 +114,8 @@ class Camera:
         """The inverse of `normalise`."""
         if not self.distortion:
             return plane * (self.fx, self.fy) + (self.cx, self.cy)
+        import cv2
+
         # A lens polynomial folds back far outside the picture: follow it only as far as it holds.
         reach = 1.3 * math.hypot(self.width / self.fx, self.height / self.fy) / 2
         beyond = 1.0 if self.fisheye else np.maximum(np.hypot(*plane.T) / reach, 1)[:, None]

@@ -8,6 +8,8 @@ from ..errors import InputError
 from ..parameters import Parameters, parameter
 from .view import Angles
 
+CALIBRATION_VERSION = 1
+
 
 @dataclass(frozen=True)
 class CameraParameters(Parameters):
@@ -28,6 +30,17 @@ class CameraParameters(Parameters):
         's',
         limits=(-0.1, 0.5),
     )
+    calibration_version: int = parameter(
+        CALIBRATION_VERSION, 'Format of the file that `calibrate` wrote.', limits=(1, 1000)
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.calibration_version > CALIBRATION_VERSION:
+            raise InputError(
+                f'calibration_version {self.calibration_version} is newer than this package reads '
+                f'({CALIBRATION_VERSION}): upgrade it, or run calibrate again'
+            )
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,27 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from ..errors import InputError
 from .camera import Camera
 
 Angles = tuple[float, float]  # pan, tilt
+
+_LARGEST_ANGLE = 1e4  # rad; an endless joint counts its turns, but not this many
+
+
+def checked_angles(value: Any, name: str) -> Angles:
+    """`value` as a pan and a tilt, or an error that calls it `name`."""
+    try:
+        pan, tilt = map(float, value)
+    except (TypeError, ValueError):
+        pan = tilt = math.nan
+    if not (abs(pan) < _LARGEST_ANGLE and abs(tilt) < _LARGEST_ANGLE):
+        raise InputError(f'{name} must be a finite pan and tilt in radians, not {value!r}')
+    return pan, tilt
 
 
 def rotation(pan: float, tilt: float, roll: float = 0.0) -> np.ndarray:

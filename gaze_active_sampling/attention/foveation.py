@@ -1,0 +1,65 @@
+"""From a camera frame to the small, foveated picture that flow is measured on."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from ..signals import Pixel
+
+CELL = 4  # working pixels to one cell of the energy, surprise and priority maps
+
+_LIGHT_WINDOW = (15, 15)
+_DARK_LEVEL = 12  # keeps the noise of dark regions from being amplified without bound
+_MID_GREY = 100
+
+
+def working_size(width: int, height: int, working_width: int) -> tuple[int, int]:
+    """The size of the pyramid's top: the picture's shape, a 4:3 picture's area, whole cells."""
+    scale = math.sqrt(0.75 * working_width**2 / (width * height))
+    columns, rows = (
+        min(max(round(side * scale / CELL), 8), working_width // 2) for side in (width, height)
+    )
+    return columns * CELL, rows * CELL
+
+
+def shrink(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """The top of a three-level pyramid, in grey. A large frame is sampled, not read whole."""
+    width, height = size
+    if image.shape[1] > 6 * width:
+        image = cv2.resize(image, (4 * width, 4 * height), interpolation=cv2.INTER_NEAREST)
+    if image.ndim == 3:
+        image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+
+
+def local_contrast(grey: np.ndarray) -> np.ndarray:
+    """Brightness over its local mean, which exposure, flicker and vignetting leave alone."""
+    lifted = cv2.convertScaleAbs(grey, alpha=1 - _DARK_LEVEL / 255, beta=_DARK_LEVEL)
+    return cv2.divide(lifted, cv2.blur(lifted, _LIGHT_WINDOW), scale=_MID_GREY)
+
+
+class Fovea:
+    """Blurs a picture more and more with the distance from the fixation."""
+
+    def __init__(self, size: tuple[int, int], radius: float, blur: float) -> None:
+        self._size = size
+        self._blur = blur
+        self._kernel = (2 * math.ceil(2 * blur) + 1,) * 2
+        # Twice the picture each way, so that any fixation's weights are a slice of it.
+        x, y = (np.exp(-0.5 * (np.arange(-n, n) / (radius * min(size))) ** 2) for n in size)
+        self._sharpness = np.outer(y, x).astype(np.float32)
+
+    def foveate(self, picture: np.ndarray, fixation: Pixel) -> np.ndarray:
+        """A float32 picture as it is seen from `fixation`."""
+        width, height = self._size
+        left = width - min(max(round(fixation[0]), 0), width - 1)
+        top = height - min(max(round(fixation[1]), 0), height - 1)
+        blurred = cv2.GaussianBlur(picture, self._kernel, self._blur)
+        detail = picture - blurred
+        detail *= self._sharpness[top : top + height, left : left + width]
+        blurred += detail
+        return blurred

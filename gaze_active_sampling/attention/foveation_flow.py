@@ -1,0 +1,158 @@
+"""The first stage: from frames to motion energy."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from ..errors import InputError
+from ..head.alignment import STILL
+from ..head.camera import Camera
+from ..head.ego_motion import EgoMotion
+from ..head.lens import Lens
+from ..head.parameters import CameraParameters
+from ..head.view import Angles, View, checked_angles
+from ..signals import Frame, FrameInfo, Motion, Pixel
+from .flow import mean_flow
+from .foveation import CELL, Fovea, local_contrast, shrink, working_size
+from .parameters import FlowParameters
+from .stage import period
+
+_UNKNOWN = -1.0
+_NOISE_MARGIN = 6.0  # the floor, over the energy that a typical cell has
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class FoveationFlow:
+    """Foveates each pair of frames, cancels the camera's motion and measures what is left."""
+
+    def __init__(self, params: FlowParameters, camera: CameraParameters) -> None:
+        self._params = params
+        self._roll = camera.camera_roll
+        self._fov = camera.horizontal_fov
+        self._ego = EgoMotion(camera.camera_roll, camera.picture_delay, params.stabilise)
+        self._camera: Camera | None = None
+        self._earlier: np.ndarray | None = None
+        self._stamp = 0
+        self._number = -1
+        self._resets = 0
+
+    def observe_joints(self, stamp: int, angles: Angles) -> None:
+        """Take pan and tilt at any rate, stamped by the frames' clock."""
+        self._ego.joints.add(stamp, checked_angles(angles, 'joints'))
+
+    def step(self, frame: Frame, fixation: Pixel | None = None) -> Motion:
+        """The motion since the last frame, seen from `fixation` (None: the centre)."""
+        height, width = _checked_shape(frame.image)
+        joints = None if frame.joints is None else checked_angles(frame.joints, 'joints')
+        last = self._camera
+        if last and ((last.width, last.height) != (width, height) or frame.stamp < self._stamp):
+            self._resets += 1
+            self._ego.restart()
+            fixation = None
+        camera = self._use_camera(frame.camera, width, height)
+        if joints is not None:
+            self._ego.joints.add(frame.stamp, joints)
+
+        ideal = self._lens.ideal
+        picture = self._lens.undistort(shrink(frame.image, (ideal.width, ideal.height)))
+        if self._params.adapt_to_light:
+            picture = local_contrast(picture)
+        step = self._ego.step(picture, ideal, frame.stamp, period(self._stamp, frame.stamp))
+        later = picture.astype(np.float32)
+        if step.homography is None or self._earlier is None:
+            energy = np.full((ideal.height // CELL, ideal.width // CELL), _UNKNOWN, np.float32)
+        else:
+            x, y = fixation or (width / 2, height / 2)
+            fixation = x * ideal.width / width, y * ideal.height / height
+            energy = self._energy(self._earlier, later, step.homography, fixation)
+        self._earlier, self._stamp = later, frame.stamp
+        self._number += 1
+
+        pan, tilt = self._ego.base_turn.tolist()
+        info = FrameInfo(
+            number=self._number,
+            resets=self._resets,
+            stamp=frame.stamp,
+            view=View(camera, *step.pose, self._roll),
+            has_joints=bool(self._ego.joints),
+            clear=step.homography is not None,
+            base_turn=(pan, tilt),
+            delay=self._ego.agreement.delay,
+            reversals=self._ego.reversals,
+        )
+        return Motion(info, energy)
+
+    def _use_camera(self, given: Camera | None, width: int, height: int) -> Camera:
+        if given is not None:
+            camera = given.resized(width, height)
+        else:
+            if self._ego.joints and (error := self._ego.take_focal_error()) != 1:
+                self._fov = min(max(2 * math.atan(math.tan(self._fov / 2) / error), 0.02), 3.0)
+            camera = Camera.from_fov(width, height, self._fov)
+        if camera != self._camera:
+            params = self._params
+            size = working_size(width, height, params.working_width)
+            self._lens = Lens(camera.resized(*size), (size[0] // CELL, size[1] // CELL))
+            self._fovea = Fovea(size, params.fovea_size, params.peripheral_blur)
+            self._camera = camera
+        return camera
+
+    def _energy(
+        self, earlier: np.ndarray, later: np.ndarray, homography: np.ndarray, fixation: Pixel
+    ) -> np.ndarray:
+        """‖μ‖² in each cell, less the noise."""
+        params = self._params
+        height, width = later.shape
+        cells = width // CELL, height // CELL
+        if homography is not STILL:
+            earlier = cv2.warpPerspective(
+                earlier,
+                homography,
+                (width, height),
+                later.copy(),
+                borderMode=cv2.BORDER_TRANSPARENT,
+            )
+        # Both frames are seen from one fixation, or each gaze shift would show up as motion.
+        mean = self._fovea.foveate(cv2.addWeighted(earlier, 0.5, later, 0.5, 0), fixation)
+        change = self._fovea.foveate(later - earlier, fixation)
+        u, v = mean_flow(
+            mean, change, params.flow_model_noise, params.flow_image_noise, params.flow_prior
+        )
+        energy = cv2.resize(u * u + v * v, cells, interpolation=cv2.INTER_AREA)
+
+        shared = None if homography is STILL else _shared_cells(homography, cells)
+        measured = energy.ravel() if shared is None else energy[shared]
+        if params.motion_floor and len(measured):
+            middle = len(measured) // 2
+            typical = float(np.partition(measured, middle)[middle])
+            energy = np.maximum(energy - (params.motion_floor**2 + _NOISE_MARGIN * typical), 0)
+        if shared is not None:
+            energy[~shared] = _UNKNOWN
+        return self._lens.distort(energy)
+
+
+def _shared_cells(homography: np.ndarray, cells: tuple[int, int]) -> np.ndarray:
+    """Which cells of the later frame the earlier one covered too, with a cell to spare."""
+    scale = np.array([CELL, CELL, 1.0])
+    shared = cv2.warpPerspective(
+        np.ones(cells[::-1], np.uint8),
+        homography / scale[:, None] * scale,
+        cells,
+        flags=cv2.INTER_NEAREST,
+    )
+    return cv2.erode(shared, _NEIGHBOURS, borderValue=(0,)).view(bool)
+
+
+def _checked_shape(image: np.ndarray) -> tuple[int, int]:
+    if not isinstance(image, np.ndarray):
+        raise InputError(f'the image must be a NumPy array, not {type(image).__name__}')
+    if image.dtype != np.uint8:
+        raise InputError(f'the image must be uint8, not {image.dtype}')
+    if image.ndim < 2 or image.shape[2:] not in ((), (3,)):
+        raise InputError(f'the image must be grey (H, W) or BGR (H, W, 3), not {image.shape}')
+    if min(image.shape[:2]) < 2:
+        raise InputError(f'the image must be at least 2x2, not {image.shape[1]}x{image.shape[0]}')
+    return image.shape[0], image.shape[1]

@@ -1,0 +1,92 @@
+"""Where the faces are, in head-base angles, also while the head looks elsewhere."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..head.view import View
+from ..signals import SECOND, Eyes, Face, FrameInfo
+
+_MISSED_TIME = 0.7  # s in view without being found, after which a face has gone
+_ABSENT_TIME = 30.0  # s for which a face out of view is remembered
+_TOO_OLD = 1.0  # s between the eyes' frame and the present one
+
+
+@dataclass
+class Person:
+    """A face that was found lately."""
+
+    eyes: np.ndarray  # (2, 2): the pan and tilt of each eye
+    confidence: float
+    age: float = 0.0  # s since it was first found
+    missed: float = 0.0  # s in view since it was last found
+    absent: float = 0.0  # s since it was last found
+    activity: float = 0.0  # recent surprise on the face
+
+    @property
+    def direction(self) -> np.ndarray:
+        """The point between the eyes."""
+        middle: np.ndarray = (self.eyes[0] + self.eyes[1]) / 2
+        return middle
+
+    @property
+    def size(self) -> float:
+        """The angle between the eyes."""
+        return math.dist(*self.eyes.tolist())
+
+
+class People:
+    """Matches each answer of the eye search to the faces already known."""
+
+    def __init__(self) -> None:
+        self.known: list[Person] = []
+        self._number: int | None = None
+
+    def update(
+        self, eyes: Eyes | None, info: FrameInfo, seconds: float
+    ) -> list[tuple[Person, Face]]:
+        """Take the newest eyes, which may be a few frames old; return those now in view."""
+        for person in self.known:
+            person.age += seconds
+            person.absent += seconds
+        if eyes and eyes.info.number != self._number and _belongs(eyes.info, info):
+            self._number = eyes.info.number
+            unmatched = list(self.known)
+            for face in eyes.faces:
+                self._meet(face, eyes.info.view, unmatched)
+
+        visible = []
+        for person in self.known:
+            left, right = map(tuple, info.view.pixels(person.eyes).tolist())
+            if info.view.camera.contains(left) and info.view.camera.contains(right):
+                person.missed += seconds * (person.absent > 0)
+                visible.append((person, Face(left, right, person.confidence)))
+        self.known = [p for p in self.known if p.missed < _MISSED_TIME and p.absent < _ABSENT_TIME]
+        return visible
+
+    def _meet(self, face: Face, view: View, unmatched: list[Person]) -> None:
+        found = Person(view.angles(np.array([face.left, face.right])), face.confidence)
+        if not np.isfinite(found.eyes).all():
+            return
+        person = _nearest(unmatched, found.direction, 0.02)
+        if person is None:
+            self.known.append(found)
+            return
+        unmatched[:] = [other for other in unmatched if other is not person]
+        person.eyes, person.confidence = found.eyes, found.confidence
+        person.missed = person.absent = 0.0
+
+
+def _belongs(eyes: FrameInfo, present: FrameInfo) -> bool:
+    return eyes.resets == present.resets and abs(eyes.stamp - present.stamp) < _TOO_OLD * SECOND
+
+
+def _nearest(people: list[Person], direction: np.ndarray, radius: float) -> Person | None:
+    def gap(person: Person) -> float:
+        return math.dist(person.direction, direction) - 1.5 * person.size
+
+    person = min(people, key=gap, default=None)
+    return person if person and gap(person) < radius else None

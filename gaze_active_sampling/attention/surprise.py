@@ -1,0 +1,107 @@
+"""The second stage: Bayesian surprise (Itti and Baldi 2009) and interest points (Eq. 4 and 5)."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.special import digamma, gammaln
+
+from ..head.camera import Camera
+from ..signals import Motion, Salience
+from . import habituation
+from .panorama import Panorama
+from .parameters import SurpriseParameters
+from .stage import FrameClock, generator
+
+# The rate expected of a place that has always been still. Without it α decays to 0, and Γ(α) is NaN.
+_RESTING_RATE = 0.02
+
+
+def gamma_surprise(shape: np.ndarray, rate: np.ndarray, datum: np.ndarray) -> np.ndarray:
+    """KL divergence from a Gamma(shape, rate) prior to its posterior after one Poisson datum."""
+    a, b = shape + datum, rate + 1
+    return shape * np.log(b / rate) + gammaln(shape) - gammaln(a) + datum * digamma(a) - a / b
+
+
+def draw_points(
+    weights: np.ndarray, camera: Camera, count: int, random: np.random.Generator
+) -> np.ndarray:
+    """Pixels drawn in proportion to a map: the law of the paper's rejection sampling."""
+    rows, columns = weights.shape
+    draws = random.random((3, count))
+    total = weights.cumsum(dtype=np.float64)
+    if total[-1] > 0:
+        cells = total.searchsorted(draws[0] * total[-1], side='right')
+    else:
+        cells = (draws[0] * weights.size).astype(np.intp)
+    row, column = np.divmod(cells, columns)
+    points = np.empty((count, 2), np.float32)
+    points[:, 0] = (column + draws[1]) * (camera.width / columns) - 0.5
+    points[:, 1] = (row + draws[2]) * (camera.height / rows) - 0.5
+    return points
+
+
+class Surprise:
+    """Keeps a Gamma belief about the rate of motion in every direction, on several time scales.
+
+    A belief (α, β) decays by ζ and then counts one datum, so β settles at 1 / (1 − ζ). Beliefs
+    start there, which leaves only their mean α / β to be stored.
+    """
+
+    def __init__(self, params: SurpriseParameters, seed: int) -> None:
+        self._params = params
+        self._random = generator(seed, 'surprise')
+        self._clock = FrameClock()
+        self._memories = np.array(params.surprise_memories)[:, None]
+
+    def step(self, motion: Motion) -> Salience:
+        """How much this frame's motion changes the beliefs, and points drawn from that."""
+        params, scales = self._params, len(self._memories)
+        seconds, fresh = self._clock.tick(motion.info)
+        if fresh:
+            self._panorama = Panorama(scales + habituation.CHANNELS)
+        state = self._panorama.recall(motion.info, motion.energy.shape)
+
+        seen = motion.energy.ravel() >= 0
+        rate = np.maximum(motion.energy, 0)
+        if params.motion_saturation:
+            rate /= rate + params.motion_saturation
+        surprise = self._learn(
+            state[:scales], rate.ravel(), seen, params.surprise_period or seconds
+        )
+        if params.habituation_time:
+            surprise *= habituation.habituate(
+                state[scales:], rate, seen, seconds, params.habituation_time
+            )
+        surprise = surprise.reshape(rate.shape)
+
+        camera, count = motion.info.view.camera, params.interest_points
+        points = draw_points(surprise + params.surprise_floor, camera, count, self._random)
+        return Salience(motion.info, surprise, points)
+
+    def _learn(
+        self, means: np.ndarray, rate: np.ndarray, seen: np.ndarray, seconds: float
+    ) -> np.ndarray:
+        params = self._params
+        fade = -np.expm1(-np.minimum(seconds / self._memories, 10))  # 1 − ζ
+        weight = (1 - fade) / fade  # ζβ
+        data = rate
+        if params.cascade:
+            data = np.tile(rate, (len(means), 1))
+            for scale in range(1, len(means)):
+                mean = means[scale - 1]
+                data[scale] = mean + fade[scale - 1] * (data[scale - 1] - mean)
+
+        cells = (rate if params.onsets_only else seen).nonzero()[0]
+        expected = means.take(cells, axis=1).astype(np.float64) + _RESTING_RATE
+        observed = data.take(cells, axis=-1).astype(np.float64) + _RESTING_RATE
+        # Times β: a long memory is moved less by one frame, and must not count for less.
+        divergence = gamma_surprise(expected * weight, weight, observed) * weight
+        if params.onsets_only:
+            divergence *= observed > expected
+        surprise = np.zeros(len(rate), np.float32)
+        surprise[cells] = np.maximum(divergence.sum(0) / len(means), 0) ** params.surprise_exponent
+
+        means += (data - means) * (fade.astype(np.float32) * seen)
+        # Left to decay for ever, the means turn denormal, and arithmetic on them crawls.
+        np.maximum(means, 1e-12, out=means)
+        return surprise

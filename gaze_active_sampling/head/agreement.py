@@ -1,0 +1,56 @@
+"""How the pictures' motion agrees with the joints': their delay, and each axis's gain."""
+
+from __future__ import annotations
+
+import numpy as np
+
+DELAYS = np.linspace(-0.1, 0.5, 61)  # s
+
+_MEMORY = 4.0  # rad of travel
+_ENOUGH_TRAVEL = 0.15  # rad
+_ENOUGH_FRAMES = 6
+
+
+class Agreement:
+    """Regresses the speed seen in the pictures on the joints' speed, at every delay at once.
+
+    The regression has an intercept, so a turning base or a drifting crowd does not bias it.
+    Evidence fades with travel and not with time, so a head at rest keeps what it knows.
+    """
+
+    def __init__(self, delay: float) -> None:
+        self._sums = np.zeros((6, len(DELAYS), 2))  # of 1, x, y, x², xy, y²
+        self._terms = np.empty_like(self._sums)
+        self._frames = 0
+        self.best = int(np.abs(DELAYS - delay).argmin())  # index into DELAYS
+        self.travel = np.zeros(2)  # rad that each joint moved while the pictures could be followed
+        self.gain = np.ones(2)  # turn seen in the pictures for one unit of the joint's
+        self.correlation = np.zeros(2)  # 0 until an axis has moved enough to tell
+
+    def add(self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float) -> None:
+        """One frame's turn by the joints at each of DELAYS, (N, 2), and by the pictures, (2,)."""
+        step = np.abs(joint_turns[self.best])
+        self.travel += step
+        self._frames += 1
+        x, y, terms = joint_turns / seconds, seen_turn / seconds, self._terms
+        terms[0], terms[1], terms[2], terms[3], terms[4], terms[5] = 1, x, y, x * x, x * y, y * y
+        self._sums *= np.exp(-step / _MEMORY)
+        self._sums += terms * seconds
+
+        known = self.travel > _ENOUGH_TRAVEL
+        if self._frames < _ENOUGH_FRAMES or not known.any():
+            return
+        time, x, y, xx, xy, yy = self._sums
+        xx, xy, yy = xx - x * x / time + 1e-9, xy - x * y / time, yy - y * y / time + 1e-9
+        explained = (xy * xy / xx).sum(1)
+        best = int(explained.argmax())
+        if explained[best] > 0.5 * yy[best].sum():
+            self.best = best
+        xx, xy, yy = xx[self.best], xy[self.best], yy[self.best]
+        self.gain = np.where(known, xy / xx, 1.0)
+        self.correlation = known * xy / np.sqrt(np.abs(xx * yy))
+
+    @property
+    def delay(self) -> float:
+        """Seconds by which the pictures are older than their stamps say."""
+        return float(DELAYS[self.best])

@@ -1,0 +1,135 @@
+"""How the whole picture moved between two frames, whatever moved within it."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+STILL = np.eye(3)
+STILL.flags.writeable = False
+
+_TILES = 6, 5  # one corner a tile, so that no single object can supply most of them
+_WINDOW = 8, 8
+_STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03
+_WEAKEST_CORNER = 2e-5
+_FEWEST_CORNERS = 5
+_LEAST_SPREAD = 0.17  # RMS radius of the agreeing corners, in picture diagonals
+_STILL_TOLERANCE = 0.06  # px
+_FIT_TOLERANCE = 0.7  # px
+# Keeps the fit near a plain shift in whatever the corners leave undetermined.
+_RIDGE = np.diag([0.01, 0.01, 1e-6, 0.01, 0.01, 1e-6, 0.02, 0.02])
+
+
+def align(earlier: np.ndarray, later: np.ndarray, guess: np.ndarray = STILL) -> np.ndarray | None:
+    """The homography from pixels of `earlier` to those of `later`; None if they do not show one.
+
+    Both are small uint8 pictures. `guess` says where to start. The result is `STILL` itself when
+    the background has not moved.
+    """
+    corners = _corners(earlier)
+    if len(corners) < _FEWEST_CORNERS:
+        return None
+    found = _follow(earlier, later, corners, guess)
+    if found is None:
+        found = _follow(earlier, later, corners, _best_shift(earlier, later))
+    return found
+
+
+def _corners(picture: np.ndarray) -> np.ndarray:
+    height, width = picture.shape
+    half = cv2.resize(picture, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
+    strength = cv2.cornerMinEigenVal(half, 3)
+    columns, rows = _TILES
+    w, h = (half.shape[1] - 4) // columns, (half.shape[0] - 4) // rows
+    tiles = strength[2 : 2 + rows * h, 2 : 2 + columns * w].reshape(rows, h, columns, w)
+    tiles = tiles.swapaxes(1, 2).reshape(rows * columns, h * w)
+    points = [
+        (2 * (tile % columns * w + best % w) + 4.5, 2 * (tile // columns * h + best // w) + 4.5)
+        for tile, best in enumerate(tiles.argmax(1).tolist())
+        if tiles[tile, best] > _WEAKEST_CORNER
+    ]
+    return np.array(points, np.float32).reshape(-1, 1, 2)
+
+
+def _best_shift(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """Phase correlation: coarse, but it needs no guess."""
+    height, width = earlier.shape
+    size = width // 2, height // 2
+    a, b = (cv2.resize(p, size, interpolation=cv2.INTER_AREA) for p in (earlier, later))
+    (x, y), _ = cv2.phaseCorrelate(*((p - p.mean()).astype(np.float32) for p in (a, b)))
+    return np.array([[1, 0, 2 * x], [0, 1, 2 * y], [0, 0, 1.0]])
+
+
+def _follow(
+    earlier: np.ndarray, later: np.ndarray, corners: np.ndarray, guess: np.ndarray
+) -> np.ndarray | None:
+    height, width = earlier.shape
+    expected = cv2.perspectiveTransform(corners, guess)
+    overlap = 1.0
+    if guess is not STILL:
+        centre = (width - 1) / 2, (height - 1) / 2
+        inside = (np.abs(expected[:, 0] - centre) < centre).all(1)
+        corners, expected, overlap = corners[inside], expected[inside], inside.mean()
+    needed = max(_FEWEST_CORNERS, 0.4 * len(corners))
+    if len(corners) < needed:
+        return None
+    arrived, followed, _ = cv2.calcOpticalFlowPyrLK(
+        earlier,
+        later,
+        corners,
+        expected,
+        winSize=_WINDOW,
+        maxLevel=2,
+        criteria=_STOP,
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+    )
+    followed = followed[:, 0] > 0
+    # As complex numbers, a point's shift and its length are one operation each.
+    start, end = (points.view(np.complex64).ravel()[followed] for points in (corners, arrived))
+    if len(start) < needed:
+        return None
+    spread = _LEAST_SPREAD * math.hypot(width, height) * math.sqrt(overlap)
+
+    def is_background(agreeing: np.ndarray) -> bool:
+        points = start[agreeing]
+        if len(points) < needed:
+            return False
+        points -= points.sum() / len(points)
+        return bool(np.vdot(points, points).real > len(points) * spread**2)
+
+    if is_background(np.abs(end - start) < _STILL_TOLERANCE):
+        return STILL
+    homography, errors = _fit(start, end, width, height)
+    return homography if is_background(errors < _FIT_TOLERANCE) else None
+
+
+def _fit(
+    start: np.ndarray, end: np.ndarray, width: int, height: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A robust homography and each point's error, by reweighted least squares."""
+    count, scale, centre = len(start), width / 2, complex(width / 2, height / 2)
+    shifts = (end - start).astype(np.complex128)
+    # The shift closest to all others is the background's.
+    apart = np.abs(shifts[:, None] - shifts)
+    typical = np.sqrt(apart).sum(1).argmin()
+    errors = apart[typical]
+
+    a, b = (start - centre) / scale, (end - centre) / scale
+    terms = np.zeros((count, 8), np.complex128)
+    terms[:, 0], terms[:, 1], terms[:, 2] = a.real, a.imag, 1
+    terms[:, 3:6] = 1j * terms[:, :3]
+    terms[:, 6:] = -b[:, None] * terms[:, :2]
+    adjoint = terms.conj().T
+    # A turn shifts the edges further than the centre, so the first pass is generous.
+    slack = 0.1 * abs(shifts[typical])
+    for tolerance in 0.4 + slack, 0.25 + slack / 4, 0.15 + slack / 16:
+        weighted = adjoint / (1 + (errors / tolerance) ** 2) ** 2
+        normal, target = (weighted @ terms).real + _RIDGE, (weighted @ shifts).real
+        solution = cv2.solve(normal, target[:, None])[1]
+        errors = np.abs(terms @ solution[:, 0] - shifts)
+
+    unit = np.array([[scale, 0, centre.real], [0, scale, centre.imag], [0, 0, 1]])
+    change = np.append(solution / scale, 0).reshape(3, 3)
+    return STILL + unit @ change @ cv2.invert(unit)[1], errors

@@ -1,0 +1,45 @@
+"""The joints' recent past, to be read at the moment a picture was really taken."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..signals import SECOND
+from .view import Angles
+
+_CAPACITY = 1024
+_FINEST_STEP = 0.005  # s; a 1 kHz driver must not push the last seconds out of the buffer
+
+
+class JointHistory:
+    """Pan and tilt over time. Before the first sample and after the last, the head stands still."""
+
+    def __init__(self) -> None:
+        self._samples = np.zeros((3, _CAPACITY))  # seconds from the origin, pan, tilt
+        self._count = 0
+        self._origin = 0
+
+    def __bool__(self) -> bool:
+        return self._count > 0
+
+    def add(self, stamp: int, angles: Angles) -> None:
+        """Record a sample. One from well before the last starts the history anew."""
+        times, count = self._samples[0], self._count
+        time = (stamp - self._origin) / SECOND
+        if count == 0 or time < times[count - 1] - 0.2:
+            self._origin, time, count = stamp, 0.0, 0
+        elif time < times[count - 1]:
+            return
+        elif time == times[count - 1] or (count > 1 and time - times[count - 2] < _FINEST_STEP):
+            count -= 1
+        elif count == _CAPACITY:
+            count //= 2
+            self._samples[:, :count] = self._samples[:, count:]
+        self._samples[:, count] = time, *angles
+        self._count = count + 1
+
+    def before(self, stamp: int, delays: np.ndarray) -> np.ndarray:
+        """The (N, 2) angles at each of N `delays`, in seconds, before `stamp`."""
+        times, pan, tilt = self._samples[:, : self._count]
+        when = (stamp - self._origin) / SECOND - delays
+        return np.array([np.interp(when, times, pan), np.interp(when, times, tilt)]).T

@@ -1,0 +1,48 @@
+"""Takes a lens's distortion out of small pictures, and puts it back into maps made from them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from .camera import Camera
+
+
+class Lens:
+    """A turn of the camera is a homography only between pictures without distortion."""
+
+    def __init__(self, camera: Camera, map_size: tuple[int, int]) -> None:
+        self.ideal = camera
+        self._maps: tuple[np.ndarray, np.ndarray] | None = None
+        if not camera.distortion:
+            return
+        # Zoom out until the middle of every edge fits, so that little of the view is lost.
+        edges = np.array([[0, camera.cy], [camera.width - 1, camera.cy]])
+        width = float(np.ptp(camera.normalise(edges)[:, 0])) * camera.fx
+        zoom = min(max(camera.width / width, 0.5), 1.5) if width > 0 else 1.0
+        self.ideal = replace(
+            camera, fx=camera.fx * zoom, fy=camera.fy * zoom, distortion=(), fisheye=False
+        )
+        self._maps = (
+            _lookup(self.ideal, camera),
+            _lookup(camera.resized(*map_size), self.ideal.resized(*map_size)),
+        )
+
+    def undistort(self, picture: np.ndarray) -> np.ndarray:
+        """The picture as the `ideal` camera would have taken it."""
+        return picture if self._maps is None else _remap(picture, self._maps[0])
+
+    def distort(self, values: np.ndarray) -> np.ndarray:
+        """A map over the ideal picture, laid over the real one."""
+        return values if self._maps is None else _remap(values, self._maps[1])
+
+
+def _lookup(target: Camera, source: Camera) -> np.ndarray:
+    pixels = source.project(target.normalise(target.every_pixel()))
+    return pixels.reshape(target.height, target.width, 2).astype(np.float32)
+
+
+def _remap(picture: np.ndarray, lookup: np.ndarray) -> np.ndarray:
+    return cv2.remap(picture, lookup, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

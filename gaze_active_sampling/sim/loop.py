@@ -1,0 +1,27 @@
+"""The closed loop without ROS."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..sampler import GazeSampler
+from ..signals import SECOND, Frame, Gaze
+from .virtual_head import VirtualHead
+
+
+def closed_loop(
+    head: VirtualHead, sampler: GazeSampler, duration: float
+) -> Iterator[tuple[Frame, Gaze]]:
+    """Each frame and its gaze for `duration` seconds. The sampler needs `drive` to move the head."""
+    for stamp in range(0, round(duration * SECOND), head.period):
+        head.advance(stamp)
+        # Joints go on arriving while frames are lost.
+        sampler.controller.observe_joints(head.joints(), stamp)
+        image = head.picture()
+        if image is None:
+            continue
+        frame = Frame(image, stamp, head.joints(), head.camera)
+        gaze = sampler.process(frame)
+        if gaze.command:
+            head.command(gaze.command.position, gaze.command.duration)
+        yield frame, gaze

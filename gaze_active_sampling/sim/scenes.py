@@ -1,0 +1,88 @@
+"""Scenes made from recordings, and the choice between those and the generated one."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..head.camera import Camera
+from ..head.view import View
+from ..media.recording import open_recording
+from ..signals import SECOND, Frame
+from .scene import Scene
+from .square import Square
+
+_STILL_DURATION = 10.0  # s, for a single picture
+
+
+class RecordedScene(Scene):
+    """A recording, taken as a flat picture `fov` wide. Frames are decoded as time passes.
+
+    `boxes` holds each frame's targets, as rows of left, top, width and height.
+    """
+
+    def __init__(
+        self,
+        path: str | Path,
+        fov: float = math.pi / 2,
+        boxes: Mapping[int, np.ndarray] | None = None,
+    ) -> None:
+        self._recording, self._fov, self._boxes = open_recording(path), fov, boxes or {}
+        self._frames = self._for_ever()
+        # A late picture looks back in time, so the last second of frames is kept.
+        self._recent = deque([next(self._frames), next(self._frames)])
+        period = self._recent[1][0]
+        count = self._recording.count or 1
+        self.duration = count * period if count > 1 else _STILL_DURATION
+
+    def picture(self, time: float) -> np.ndarray:
+        return self._frame_at(time)[1].image
+
+    def locate(self, angles: np.ndarray) -> np.ndarray:
+        return self._view().pixels(angles)
+
+    def targets(self, time: float) -> np.ndarray:
+        left, top, width, height = self._boxes.get(self._frame_at(time)[0], np.empty((0, 4))).T
+        x, y = left + width / 2, top + height / 2
+        edges = (left + width, y), (x, top), (left, y), (x, top + height)
+        view = self._view()
+        return np.column_stack(
+            [view.angles(np.column_stack(edge))[:, i % 2] for i, edge in enumerate(edges)]
+        )
+
+    def _frame_at(self, time: float) -> tuple[int, Frame]:
+        recent, time = self._recent, time + 1e-6
+        while recent[-1][0] <= time:
+            recent.append(next(self._frames))
+            while len(recent) > 2 and recent[1][0] < time - 1:
+                recent.popleft()
+        return next((entry for entry in reversed(recent) if entry[0] <= time), recent[0])[1:]
+
+    def _view(self) -> View:
+        height, width = self._recent[-2][2].image.shape[:2]
+        return View(Camera.from_fov(width, height, self._fov))
+
+    def _for_ever(self) -> Iterator[tuple[float, int, Frame]]:
+        """Each frame with its time and its number, round and round."""
+        time, period = 0.0, 1.0
+        while True:
+            last = None
+            for number, frame in enumerate(self._recording):
+                if last:
+                    period = min(max((frame.stamp - last.stamp) / SECOND, 1e-3), 1.0)
+                    time += period
+                last = frame
+                yield time, number, frame
+            if last is None:
+                raise InputError('the recording has no frames')
+            time += period
+
+
+def open_scene(path: str | Path | None, seed: int = 0) -> Scene:
+    """A recording as a scene 90° wide, or the generated square if there is no path."""
+    return RecordedScene(path) if path else Square(seed)

@@ -1,0 +1,72 @@
+"""The virtual head's lens and sensor."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..head.camera import Camera
+from ..head.view import Angles, View
+from .parameters import VirtualHeadParameters
+from .scene import Scene
+
+_MESH = 8  # px between the rays that are traced; the rest are interpolated
+_VOID = (110, 110, 110)  # beyond the scene's edge
+_EXPOSURE_PERIOD = 2.5  # s
+_BANDS = 2.5  # of flicker across the picture
+_MAINS_BEAT = 100.7  # Hz; the light's 100 Hz as a camera with a slightly wrong clock sees it
+
+
+class Sensor:
+    """Renders a scene from a pose."""
+
+    def __init__(self, params: VirtualHeadParameters, random: np.random.Generator) -> None:
+        self._params, self._random = params, random
+        width, height = params.image_size
+        lens = (params.lens_distortion, 0.0, 0.0, 0.0, 0.0) if params.lens_distortion else ()
+        self.camera = replace(Camera.from_fov(width, height, params.lens_fov), distortion=lens)
+        self._mesh_shape = height // _MESH + 3, width // _MESH + 3
+        nodes = np.mgrid[: self._mesh_shape[0], : self._mesh_shape[1]][::-1].reshape(2, -1).T
+        self._mesh = (nodes - 0.5) * _MESH - 0.5
+        self._gains = 1 + params.exposure_change * random.uniform(-1, 1, 64)
+        # Each frame takes its noise from a random place in here; fresh noise would cost far more.
+        count = 6 * width * height if params.sensor_noise else 0
+        self._noise = np.rint(params.sensor_noise * random.standard_normal(count)).astype(np.int16)
+
+    def expose(self, scene: Scene, time: float, opened: Angles, closed: Angles) -> np.ndarray:
+        """The picture at `time`, for the poses at which the shutter opened and closed."""
+        params, (width, height) = self._params, self._params.image_size
+        pan, tilt = np.add(opened, closed).tolist()
+        view = View(self.camera, pan / 2, tilt / 2, params.mount_roll)
+        mesh = scene.locate(view.angles(self._mesh)).clip(-1e4, 1e4).astype(np.float32, order='C')
+        lookup = cv2.resize(mesh.reshape(*self._mesh_shape, 2), None, fx=_MESH, fy=_MESH)
+        lookup = lookup[_MESH : _MESH + height, _MESH : _MESH + width]
+        image = cv2.remap(
+            scene.picture(time), lookup, np.empty(0), cv2.INTER_LINEAR, borderValue=_VOID
+        )
+
+        if opened != closed:
+            image = _smear(image, view.pixels(np.array([opened, closed])))
+        if params.exposure_change or params.flicker:
+            bands = np.sin(math.tau * (_MAINS_BEAT * time + _BANDS * np.arange(height) / height))
+            gain = self._gains[int(time / _EXPOSURE_PERIOD) % len(self._gains)]
+            rows = (gain * (1 + params.flicker * bands)).astype(np.float32)[:, None]
+            image = cv2.convertScaleAbs(image.reshape(height, -1) * rows).reshape(image.shape)
+        if params.sensor_noise:
+            start = int(self._random.integers(len(self._noise) - image.size))
+            noise = self._noise[start : start + image.size].reshape(image.shape)
+            image = cv2.add(image, noise, dtype=cv2.CV_8U)
+        return image
+
+
+def _smear(image: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    half = ((ends[1] - ends[0]) / 2).clip(-40, 40).round().astype(int)
+    if not half.any():
+        return image
+    centre = np.abs(half)
+    kernel = np.zeros(2 * centre[::-1] + 1, np.float32)
+    cv2.line(kernel, (centre - half).tolist(), (centre + half).tolist(), (1.0,))
+    return cv2.filter2D(image, -1, kernel / kernel.sum())

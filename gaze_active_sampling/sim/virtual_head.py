@@ -1,0 +1,78 @@
+"""A pan-tilt head with a camera, inside a scene."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..attention.stage import generator
+from ..head.camera import Camera
+from ..head.parameters import LimitParameters
+from ..head.view import Angles
+from ..signals import SECOND
+from .neck import Neck
+from .parameters import VirtualHeadParameters
+from .scene import Scene
+from .sensor import Sensor
+
+__all__ = ['VirtualHead', 'VirtualHeadParameters']
+
+
+class VirtualHead:
+    """Moves only when told to `advance`. The first stamp that it is given is the scene's time 0."""
+
+    def __init__(
+        self, scene: Scene, params: VirtualHeadParameters, limits: LimitParameters, seed: int = 0
+    ) -> None:
+        self.scene, self._params = scene, params
+        self.period = round(SECOND / params.frame_rate)
+        self._random = generator(seed, 'virtual head')
+        self._neck = Neck(params, limits)
+        self._sensor = Sensor(params, self._random)
+        self._start: int | None = None
+
+    @property
+    def camera(self) -> Camera | None:
+        """What `camera_info` says."""
+        return self._sensor.camera if self._params.calibrated else None
+
+    @property
+    def pose(self) -> Angles:
+        """Where the camera really points in the scene."""
+        return self._neck.pose
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start."""
+        return self._neck.time / SECOND
+
+    def command(self, position: Angles, duration: float) -> None:
+        """Bring the joints to `position` in `duration` seconds."""
+        self._neck.command(position, duration)
+
+    def advance(self, stamp: int) -> None:
+        """Let time pass until `stamp`."""
+        if self._start is None:
+            self._start = stamp
+        self._neck.advance(stamp - self._start)
+
+    def joints(self) -> Angles:
+        """What the encoders last reported."""
+        return self._neck.joints
+
+    def picture(self) -> np.ndarray | None:
+        """What the camera delivers now; None for a dropped frame."""
+        params = self._params
+        if self._random.random() < params.drop_share:
+            return None
+        ages = params.picture_age + np.array([0.5, -0.5]) * params.exposure_time
+        opened, closed = map(tuple, self._neck.poses.before(self._neck.time, ages).tolist())
+        time = max(self.time - params.picture_age, 0.0)
+        return self._sensor.expose(self.scene, time, opened, closed)
+
+    def error(self) -> float | None:
+        """Radians from the camera's axis to the nearest target's outline; None without a target."""
+        targets = self.scene.targets(self.time)
+        if len(targets) == 0:
+            return None
+        pan, tilt = (np.clip(self.pose, targets[:, :2], targets[:, 2:]) - self.pose).T
+        return float(np.hypot(pan * np.cos(self.pose[1]), tilt).min())
