@@ -11,10 +11,6 @@ from ..signals import Pixel
 
 CELL = 4  # working pixels to one cell of the energy, surprise and priority maps
 
-_LIGHT_WINDOW = (15, 15)
-_DARK_LEVEL = 12  # keeps the noise of dark regions from being amplified without bound
-_MID_GREY = 100
-
 
 def working_size(width: int, height: int, working_width: int) -> tuple[int, int]:
     """The size of the pyramid's top: the picture's shape, a 4:3 picture's area, whole cells."""
@@ -33,13 +29,8 @@ def shrink(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     if image.ndim == 3:
         image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-
-
-def local_contrast(grey: np.ndarray) -> np.ndarray:
-    """Brightness over its local mean, which exposure, flicker and vignetting leave alone."""
-    lifted = cv2.convertScaleAbs(grey, alpha=1 - _DARK_LEVEL / 255, beta=_DARK_LEVEL)
-    return cv2.divide(lifted, cv2.blur(lifted, _LIGHT_WINDOW), scale=_MID_GREY)
+    # Smoother than a plain mean of four pixels, whose aliasing would look like motion in a turn.
+    return cv2.resize(cv2.blur(image, (3, 3)), size, interpolation=cv2.INTER_AREA)
 
 
 class Fovea:

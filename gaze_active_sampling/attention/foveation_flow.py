@@ -16,12 +16,14 @@ from ..head.parameters import CameraParameters
 from ..head.view import Angles, View, checked_angles
 from ..signals import Frame, FrameInfo, Motion, Pixel
 from .flow import mean_flow
-from .foveation import CELL, Fovea, local_contrast, shrink, working_size
+from .foveation import CELL, Fovea, shrink, working_size
+from .light import local_contrast, relight
 from .parameters import FlowParameters
 from .stage import period
 
 _UNKNOWN = -1.0
 _NOISE_MARGIN = 6.0  # the floor, over the energy that a typical cell has
+_WARPED_FLOOR = 2.0  # resampling a frame leaves errors of its own
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -58,9 +60,8 @@ class FoveationFlow:
 
         ideal = self._lens.ideal
         picture = self._lens.undistort(shrink(frame.image, (ideal.width, ideal.height)))
-        if self._params.adapt_to_light:
-            picture = local_contrast(picture)
-        step = self._ego.step(picture, ideal, frame.stamp, period(self._stamp, frame.stamp))
+        contrast = local_contrast(picture) if self._params.adapt_to_light else picture
+        step = self._ego.step(contrast, ideal, frame.stamp, period(self._stamp, frame.stamp))
         later = picture.astype(np.float32)
         if step.homography is None or self._earlier is None:
             energy = np.full((ideal.height // CELL, ideal.width // CELL), _UNKNOWN, np.float32)
@@ -115,6 +116,8 @@ class FoveationFlow:
                 later.copy(),
                 borderMode=cv2.BORDER_TRANSPARENT,
             )
+        if params.adapt_to_light:
+            earlier = relight(earlier, later)
         # Both frames are seen from one fixation, or each gaze shift would show up as motion.
         mean = self._fovea.foveate(cv2.addWeighted(earlier, 0.5, later, 0.5, 0), fixation)
         change = self._fovea.foveate(later - earlier, fixation)
@@ -128,7 +131,8 @@ class FoveationFlow:
         if params.motion_floor and len(measured):
             middle = len(measured) // 2
             typical = float(np.partition(measured, middle)[middle])
-            energy = np.maximum(energy - (params.motion_floor**2 + _NOISE_MARGIN * typical), 0)
+            floor = params.motion_floor * (1 if homography is STILL else _WARPED_FLOOR)
+            energy = np.maximum(energy - (floor**2 + _NOISE_MARGIN * typical), 0)
         if shared is not None:
             energy[~shared] = _UNKNOWN
         return self._lens.distort(energy)

@@ -12,6 +12,7 @@ CHANNELS = 2
 _NEARBY = 2  # cells
 _STIRRING = 0.1  # the least response that counts as motion
 _PAUSE = 0.5  # s; a shorter lull does not count as rest
+_RECOVERY = 4.0  # how much faster rest undoes familiarity than motion builds it
 _WARY, _USED = 0.55, 0.72  # familiarity at which interest starts to fall, and has gone
 _RESIDUE = 0.02  # of the surprise, so that a familiar mover still stands out from nothing at all
 
@@ -28,8 +29,9 @@ def habituate(
     watched = seen * np.float32(seconds)
     stirring = _spread(rate > _STIRRING).ravel()
     np.maximum(lull_left - watched, stirring * np.float32(_PAUSE), out=lull_left)
-    speed = min(-math.log(1 - _USED) / habituation_time, 1 / seconds)
-    familiarity += ((lull_left > 0) - familiarity) * watched * speed
+    speed = min(-math.log(1 - _USED) / habituation_time, 1 / seconds / _RECOVERY)
+    change = np.where(lull_left > 0, 1 - familiarity, -_RECOVERY * familiarity)
+    familiarity += change * watched * speed
     gain = (_USED - familiarity) / (_USED - _WARY)
     return np.minimum(np.maximum(gain, _RESIDUE), 1)
 

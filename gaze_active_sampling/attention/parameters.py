@@ -32,13 +32,13 @@ class FlowParameters(Parameters):
         True, "Cancel the camera's own rotation and shake from the pictures.", paper=False
     )
     adapt_to_light: bool = parameter(
-        True, 'Work on local contrast, so that exposure and flicker are not motion.', paper=False
+        True, 'Cancel changes of exposure, and mains flicker.', paper=False
     )
     flow_model_noise: float = parameter(
         0.08, 'σ₁: variance of the flow within a window.', 'working px²', limits=(0, 10)
     )
     flow_image_noise: float = parameter(
-        16.0,
+        100.0,
         'σ₂: variance of the change in brightness.',
         'grey levels²',
         limits=(0.01, 1e4),
@@ -48,7 +48,7 @@ class FlowParameters(Parameters):
         2.0, 'σₚ: variance of the prior on the flow.', 'working px²', limits=(0.01, 100)
     )
     motion_floor: float = parameter(
-        0.1,
+        0.07,
         'Flow below this is noise; the floor rises by itself in noisy or blurred frames. '
         '0 keeps everything.',
         'working px',
@@ -84,7 +84,7 @@ class SurpriseParameters(Parameters):
         True, 'Only more motion than expected is surprising, not its end.', paper=False
     )
     motion_saturation: float = parameter(
-        0.1,
+        0.4,
         'Energy at which the response is half its greatest, so that slow movers count too. '
         '0 is linear.',
         'working px²',

@@ -41,8 +41,8 @@ class Lens:
 
 def _lookup(target: Camera, source: Camera) -> np.ndarray:
     pixels = source.project(target.normalise(target.every_pixel()))
-    return pixels.reshape(target.height, target.width, 2).astype(np.float32)
+    return pixels.T.reshape(2, target.height, target.width).astype(np.float32, order='C')
 
 
 def _remap(picture: np.ndarray, lookup: np.ndarray) -> np.ndarray:
-    return cv2.remap(picture, lookup, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return cv2.remap(picture, lookup[0], lookup[1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

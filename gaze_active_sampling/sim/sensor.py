@@ -41,12 +41,14 @@ class Sensor:
         params, (width, height) = self._params, self._params.image_size
         pan, tilt = np.add(opened, closed).tolist()
         view = View(self.camera, pan / 2, tilt / 2, params.mount_roll)
-        mesh = scene.locate(view.angles(self._mesh)).clip(-1e4, 1e4).astype(np.float32, order='C')
-        lookup = cv2.resize(mesh.reshape(*self._mesh_shape, 2), None, fx=_MESH, fy=_MESH)
-        lookup = lookup[_MESH : _MESH + height, _MESH : _MESH + width]
-        image = cv2.remap(
-            scene.picture(time), lookup, np.empty(0), cv2.INTER_LINEAR, borderValue=_VOID
+        mesh = scene.locate(view.angles(self._mesh)).clip(-1e4, 1e4).astype(np.float32)
+        x, y = (
+            cv2.resize(axis.reshape(self._mesh_shape), None, fx=_MESH, fy=_MESH)[
+                _MESH : _MESH + height, _MESH : _MESH + width
+            ].copy()
+            for axis in mesh.T
         )
+        image = cv2.remap(scene.picture(time), x, y, cv2.INTER_LINEAR, borderValue=_VOID)
 
         if opened != closed:
             image = _smear(image, view.pixels(np.array([opened, closed])))

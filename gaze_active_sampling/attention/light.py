@@ -1,0 +1,30 @@
+"""Changes of light that are not motion: exposure, and the rolling bands of mains flicker."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+_WINDOW = (15, 15)
+_DARK_LEVEL = 12  # keeps the noise of dark regions from being amplified without bound
+_MID_GREY = 100
+_SAMPLES = 13  # a row
+
+
+def local_contrast(grey: np.ndarray) -> np.ndarray:
+    """Brightness over its local mean, for finding the same corner under another light."""
+    lifted = cv2.convertScaleAbs(grey, alpha=1 - _DARK_LEVEL / 255, beta=_DARK_LEVEL)
+    return cv2.divide(lifted, cv2.blur(lifted, _WINDOW), scale=_MID_GREY)
+
+
+def relight(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """The earlier of two aligned float32 pictures in the later one's light, row by row.
+
+    A row's gain is a median, so that something that moves across the row does not change it.
+    """
+    columns = np.s_[:, 2 :: max(later.shape[1] // _SAMPLES, 1)]
+    ratios = (later[columns] + 1) / (earlier[columns] + 1)
+    ratios.sort()
+    gain = cv2.blur(ratios[:, ratios.shape[1] // 2, None], (1, 5))
+    relit: np.ndarray = earlier * gain
+    return relit
