@@ -16,6 +16,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/FrameInfo.msg
   msg/Gaze.msg
   msg/GazeDetail.msg
+  msg/GroundTruth.msg
   msg/Motion.msg
   msg/Salience.msg
   srv/FindEyes.srv

@@ -14,8 +14,8 @@ setup: ## Install what is missing and build the package
 demo: setup ## Run the nodes with the virtual head; leaves a video in out/demo
 	@$(ENV) python scripts/demo.py $(ARGS)
 
-lint: setup ## Check style and types
-	$(ENV) ruff check . && ruff format --check . && mypy
+lint: setup ## Check style, types and the generated files
+	$(ENV) ruff check . && ruff format --check . && mypy && python scripts/parameters.py --check
 
 test: lint ## Run lint, types and every test but Gazebo's
 	$(ENV) pytest --ignore test/gazebo $(ARGS)

@@ -48,8 +48,10 @@ environment() {
   fi
   scripts/apt.sh "${packages[@]}"
   echo "Setting up Python with ROS 2 from ${ros:-wheels}"
-  rm -rf .venv .cache/{build,install,build.done}
-  /usr/bin/python3 -m venv --system-site-packages .venv
+  if ! grep -qsF "$root/.venv" .venv/bin/pip || [[ $(cat .cache/ros 2>&1) != "$ros" ]]; then
+    rm -rf .venv .cache/{build,install,build.done}
+    /usr/bin/python3 -m venv --system-site-packages .venv
+  fi
   # The system's OpenCV and cv_bridge are compiled against the system's NumPy.
   local numpy
   numpy=$(/usr/bin/python3 -c 'import numpy; print(numpy.__version__)')
@@ -73,12 +75,7 @@ build() (
     --build-base .cache/build --install-base .cache/install \
     --cmake-args -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
     "-DPython3_EXECUTABLE=$root/.venv/bin/python"
-  # colcon links file by file; linking whole folders makes new files live too.
-  local folder share=.cache/install/gaze_active_sampling/share/gaze_active_sampling
-  for folder in config launch resource; do
-    rm -rf "${share:?}/$folder"
-    ln -s "$root/$folder" "$share/$folder"
-  done
+  # colcon links file by file; a link to the whole folder makes new modules live too.
   mkdir -p .cache/python
   ln -sfn "$root/gaze_active_sampling" .cache/python/gaze_active_sampling
 )
@@ -86,4 +83,5 @@ build() (
 ros=$(installed_ros)
 [[ -x .venv/bin/python ]] || rm -f .cache/environment.done
 step environment "$(cat scripts/requirements*.txt)"
-step build "$(cat CMakeLists.txt package.xml msg/* srv/* scripts/entry_point.py.in)"
+step build "$(cat CMakeLists.txt package.xml msg/* srv/* scripts/entry_point.py.in)
+$(find config launch resource -type f ! -name '*.pyc' | sort)"

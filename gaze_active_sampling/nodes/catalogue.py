@@ -14,25 +14,30 @@ from ..attention.parameters import (
 from ..head.drivers import DriverParameters
 from ..head.parameters import CameraParameters, JointParameters, LimitParameters
 from ..parameters import Parameters
+from ..sim.parameters import VirtualHeadParameters
 from . import parameters as own
 
-_STAGES = ('foveation_flow', 'surprise', 'regime_selector', 'eyeball_controller', 'eye_search')
-_SOURCES = ('player', 'virtual_head')
+STAGES = ('foveation_flow', 'surprise', 'regime_selector', 'eyeball_controller')
+SOURCES = ('player', 'virtual_head')
 
-# Each group of the five nodes, with its title and the nodes that declare it.
+# Each group, with its title and the nodes that declare it.
 GROUPS: dict[type[Parameters], tuple[str, tuple[str, ...]]] = {
-    own.RunParameters: ('Run', _STAGES + _SOURCES),
-    JointParameters: ('Joints', ('foveation_flow', 'eyeball_controller', *_SOURCES)),
+    own.RunParameters: ('Run', (*STAGES, 'eye_search', *SOURCES)),
+    JointParameters: ('Joints', ('foveation_flow', 'eyeball_controller', *SOURCES)),
     LimitParameters: ('Limits', ('eyeball_controller', 'virtual_head')),
     DriverParameters: ('Driver', ('eyeball_controller',)),
     own.ControlParameters: ('Control', ('eyeball_controller',)),
     CameraParameters: ('Camera', ('foveation_flow',)),
-    own.TransportParameters: ('Transport', ('foveation_flow', 'eye_search', *_SOURCES)),
+    own.TransportParameters: ('Transport', ('foveation_flow', 'eye_search', *SOURCES)),
     FlowParameters: ('Foveation and flow', ('foveation_flow',)),
     SurpriseParameters: ('Surprise', ('surprise',)),
     RegimeParameters: ('Regime', ('regime_selector',)),
     ShiftParameters: ('Gaze shifts', ('eyeball_controller',)),
     own.EyeParameters: ('Eye search', ('eye_search',)),
+    own.InputParameters: ('Input', SOURCES),
+    own.PlayerParameters: ('Player', ('player',)),
+    own.SimulationParameters: ('Simulation', ('virtual_head',)),
+    VirtualHeadParameters: ('Virtual hardware', ('virtual_head',)),
 }
 
 

@@ -72,8 +72,9 @@ class PlayerParameters(Parameters):
 
 @dataclass(frozen=True)
 class SimulationParameters(Parameters):
-    """How long the virtual head runs."""
+    """What the virtual head does as a node."""
 
+    best_effort: bool = parameter(False, 'Publish best-effort, as many cameras do.')
     duration: float = parameter(
         0.0, 'Simulated time after which the node exits; 0 for never.', 's', limits=(0, 1e9)
     )

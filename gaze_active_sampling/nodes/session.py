@@ -23,7 +23,7 @@ from ament_index_python import get_package_prefix
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile
 
-STAGES = ('foveation_flow', 'surprise', 'regime_selector', 'eyeball_controller')
+from .catalogue import STAGES
 
 _PACKAGE = 'gaze_active_sampling'
 _DOMAINS = range(215, 232)  # valid on Linux, and far from those that people choose
