@@ -16,7 +16,10 @@ from .gaze_shifts import GazeShifts, Scene
 from .parameters import ShiftParameters
 from .people import People
 from .priority import PriorityMap
+from .pursuit import Pursuit
 from .stage import FrameClock, generator
+
+_DRIFT_TIME = 0.4  # s
 
 
 class EyeballController:
@@ -117,7 +120,9 @@ class EyeballController:
         command = None
         if driven:
             # The picture is `delay` old, and the head gets there one frame from now.
-            goal = target.direction + target.velocity * (max(info.delay, 0) + seconds)
+            goal = self._steady_aim(target, seconds, arena.foa) + target.velocity * (
+                max(info.delay, 0) + seconds
+            )
             command = pilot.command(
                 tuple(goal.tolist()), tuple(target.velocity.tolist()), info.stamp, now
             )
@@ -129,11 +134,20 @@ class EyeballController:
         camera = info.view.camera
         centre = info.view.angles(np.array([[camera.width - 1, camera.height - 1]]) / 2)[0]
         self._time = 0.0
+        self._aim = centre
         self._base_turn = np.array(info.base_turn)
         self._directed = None
         self._people = People()
         self._curiosity = Curiosity(self._pilot.reach)
         self._shifts = GazeShifts(self._params, self._curiosity, self._random, centre)
+
+    def _steady_aim(self, target: Pursuit, seconds: float, foa: float) -> np.ndarray:
+        """Small shifts are the gaze's alone, as they are the eyes' in people; the head drifts after."""
+        aim = self._aim + target.velocity * seconds
+        error = target.direction - aim
+        share = seconds / _DRIFT_TIME + (math.hypot(*error.tolist()) / foa) ** 4
+        self._aim = aim + min(share, 1.0) * error
+        return self._aim
 
     def _direction(self, info: FrameInfo) -> Angles | None:
         """The `look_at` direction, while it lasts."""

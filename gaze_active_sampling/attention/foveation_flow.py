@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ..errors import InputError
-from ..head.alignment import STILL
+from ..head.alignment import STILL, Alignment
 from ..head.camera import Camera
 from ..head.ego_motion import EgoMotion
 from ..head.lens import Lens
@@ -23,6 +23,7 @@ from .stage import period
 
 _UNKNOWN = -1.0
 _NOISE_MARGIN = 6.0  # the floor, over the energy that a typical cell has
+_EDGE_MARGIN, _EDGE_QUANTILE = 10.0, 0.6
 _WARPED_FLOOR = 2.0  # resampling a frame leaves errors of its own
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -63,12 +64,12 @@ class FoveationFlow:
         contrast = local_contrast(picture) if self._params.adapt_to_light else picture
         step = self._ego.step(contrast, ideal, frame.stamp, period(self._stamp, frame.stamp))
         later = picture.astype(np.float32)
-        if step.homography is None or self._earlier is None:
+        if step.alignment is None or self._earlier is None:
             energy = np.full((ideal.height // CELL, ideal.width // CELL), _UNKNOWN, np.float32)
         else:
             x, y = fixation or (width / 2, height / 2)
             fixation = x * ideal.width / width, y * ideal.height / height
-            energy = self._energy(self._earlier, later, step.homography, fixation)
+            energy = self._energy(self._earlier, later, step.alignment, fixation)
         self._earlier, self._stamp = later, frame.stamp
         self._number += 1
 
@@ -79,7 +80,7 @@ class FoveationFlow:
             stamp=frame.stamp,
             view=View(camera, *step.pose, self._roll),
             has_joints=bool(self._ego.joints),
-            clear=step.homography is not None,
+            clear=step.alignment is not None,
             base_turn=(pan, tilt),
             delay=self._ego.agreement.delay,
             reversals=self._ego.reversals,
@@ -102,10 +103,10 @@ class FoveationFlow:
         return camera
 
     def _energy(
-        self, earlier: np.ndarray, later: np.ndarray, homography: np.ndarray, fixation: Pixel
+        self, earlier: np.ndarray, later: np.ndarray, alignment: Alignment, fixation: Pixel
     ) -> np.ndarray:
         """‖μ‖² in each cell, less the noise."""
-        params = self._params
+        params, homography = self._params, alignment.homography
         height, width = later.shape
         cells = width // CELL, height // CELL
         if homography is not STILL:
@@ -126,16 +127,29 @@ class FoveationFlow:
         )
         energy = cv2.resize(u * u + v * v, cells, interpolation=cv2.INTER_AREA)
 
-        shared = None if homography is STILL else _shared_cells(homography, cells)
-        measured = energy.ravel() if shared is None else energy[shared]
-        if params.motion_floor and len(measured):
-            middle = len(measured) // 2
-            typical = float(np.partition(measured, middle)[middle])
+        if params.motion_floor:
             floor = params.motion_floor * (1 if homography is STILL else _WARPED_FLOOR)
-            energy = np.maximum(energy - (floor**2 + _NOISE_MARGIN * typical), 0)
-        if shared is not None:
-            energy[~shared] = _UNKNOWN
+            energy = np.maximum(energy - (floor**2 + _noise(energy, alignment.anchors)), 0)
+        if homography is not STILL:
+            energy[~_shared_cells(homography, cells)] = _UNKNOWN
         return self._lens.distort(energy)
+
+
+def _noise(energy: np.ndarray, anchors: np.ndarray) -> float:
+    """The energy that still things have in this frame, from sensor noise, blur and misalignment."""
+    sample = energy[::3, ::3].flatten()
+    sample.sort()
+    noise = _NOISE_MARGIN * float(sample[len(sample) // 2])
+    if len(anchors):
+        # Blur and misalignment show only on edges, so they are read at the background's corners.
+        rows, columns = (
+            (anchors.imag // CELL).astype(np.intp),
+            (anchors.real // CELL).astype(np.intp),
+        )
+        sample = energy.take(rows * energy.shape[1] + columns, mode='clip')
+        sample.sort()
+        noise += _EDGE_MARGIN * float(sample[int(len(sample) * _EDGE_QUANTILE)])
+    return noise
 
 
 def _shared_cells(homography: np.ndarray, cells: tuple[int, int]) -> np.ndarray:

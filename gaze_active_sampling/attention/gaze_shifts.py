@@ -17,11 +17,10 @@ from .priority import PriorityMap
 from .pursuit import Pursuit
 from .stable import StableLaw
 
-_HALF_WORTH = 0.15  # the surprise that is worth a half
 _FAINT = 0.004  # surprise below this is nothing
-_FACE_WORTH = 1.0
+_DISTANCE_COST = 0.3  # a radian
 _GREED = 6.0  # a candidate's chance goes with this power of its worth
-_WELL_MARGIN = 1.3  # how much better than the drawn shift an interest point must be to win
+_WELL_MARGIN = 1.5  # how much better than the drawn shift an interest point must be to win
 _STARTLE = 5.0  # how much more surprising than the target a thing must be to take the gaze at once
 _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s
@@ -128,7 +127,7 @@ class GazeShifts:
     def _is_worthy(self, surprise: float, scene: Scene) -> bool:
         """Whether this much surprise outweighs what may be happening out of view."""
         rival = self._params.curiosity if scene.arena.reach else 0.0
-        return surprise > _FAINT and _worth(surprise) > rival
+        return surprise > _FAINT and surprise > rival
 
     def _is_startled(self, scene: Scene) -> bool:
         peak, waited = float(scene.priority.surprise.max()), scene.time - self._shifted
@@ -172,16 +171,19 @@ class GazeShifts:
 
         surprise = scene.priority.surprise_at(arena.view.pixels(places))
         surprise[here] = self._strength
-        worth = _worth(surprise)
-        worth[here + 1 :] = _FACE_WORTH
-        worth *= 0.4 + 0.6 * np.exp(-((arena.beyond_reach(places) / arena.foa) ** 2))
-        worth += 1e-3
-        worth *= self._inhibition.gain(places, time)
+        worth = surprise + _FAINT / 4
+        worth[here + 1 :] = params.face_priority
+        gain = self._inhibition.gain(places, time)
+        gain *= 0.1 + 0.9 * np.exp(-((arena.beyond_reach(places) / arena.foa) ** 2))
+        # Inhibition gives other movers their turn; it does not make an empty place better.
+        worth = np.maximum(
+            worth * gain, np.minimum(surprise, 2 * params.curiosity * bool(arena.reach))
+        )
         if arena.reach:
             distance = np.abs(places - (arena.view.pan, arena.view.tilt)).max(1)
             pull = params.curiosity * self._curiosity.pull(drawn, arena.view, time)
             worth[: len(drawn)] = np.maximum(worth[: len(drawn)], pull)
-            worth /= 1 + 0.3 * distance
+            worth /= 1 + _DISTANCE_COST * distance
 
         luck = np.exp(self._random.gumbel(size=len(places)) / _GREED)
         chosen = int((worth * luck)[: len(drawn)].argmax())
@@ -210,7 +212,3 @@ class GazeShifts:
             self._last_explored = time
         distance = math.dist(place, (arena.view.pan, arena.view.tilt))
         self._deadline = time + 1.0 + 2 * distance * scene.travel_time
-
-
-def _worth(surprise: np.ndarray | float) -> np.ndarray:
-    return surprise / (surprise + _HALF_WORTH)

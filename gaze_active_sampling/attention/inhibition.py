@@ -6,7 +6,7 @@ from collections import deque
 
 import numpy as np
 
-_DEPTH = 0.7  # a lone target must still outweigh an empty place
+_DEPTH = 0.9
 _MARKS = 8
 
 

@@ -162,8 +162,8 @@ class ShiftParameters(Parameters):
         4.0, 'Time in which inhibition of return fades.', 's', limits=(0.01, 3600)
     )
     curiosity: float = parameter(
-        0.2,
-        'Worth of a place long unseen, where the most surprising is worth 1.',
+        0.08,
+        'Worth of a place long unseen, in units of surprise; a new mover has about 2.',
         limits=(0, 10),
     )
     face_priority: float = parameter(

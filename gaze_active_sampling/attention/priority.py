@@ -12,9 +12,7 @@ from ..signals import Face, Pixel
 from .people import Person
 
 _SMOOTHING = 0.9  # cells
-_PURSUIT_RADIUS = 5  # cells
-_offsets = np.arange(-_PURSUIT_RADIUS, _PURSUIT_RADIUS + 1)
-_NEARNESS = np.exp(-(_offsets[:, None] ** 2 + _offsets**2) / 12).astype(np.float32)
+_PURSUIT_RADII = 2.5, 2.0  # cells; σ of each step of mean shift
 
 _BESIDE_A_FACE = 0.2  # what is left of the surprise in a person's own face and body
 _ACTIVITY_TIME = 0.6  # s
@@ -68,32 +66,29 @@ class PriorityMap:
     def peak_near(self, pixel: Pixel) -> tuple[Pixel, float]:
         """The centre of the mover closest to a pixel of the frame, and its surprise."""
         x, y = self._to_cells(*pixel)
-        patch, left, top = self._patch(round(x), round(y), _PURSUIT_RADIUS)
-        skip_x, skip_y = left - round(x) + _PURSUIT_RADIUS, top - round(y) + _PURSUIT_RADIUS
-        rows, columns = patch.shape
-        weighted = patch * _NEARNESS[skip_y : skip_y + rows, skip_x : skip_x + columns]
-        row, column = divmod(int(weighted.argmax()), columns)
-        strength = float(weighted[row, column])
-        if strength < 1e-6:
-            return pixel, 0.0
-        patch, left, top = self._patch(left + column, top + row, 2)
-        patch = patch * patch
-        x, y = (_mean_index(patch.sum(axis).tolist()) for axis in (0, 1))
-        return (
-            (left + x + 0.5) / self._scale[0] - 0.5,
-            (top + y + 0.5) / self._scale[1] - 0.5,
-        ), strength
-
-    def _patch(self, column: int, row: int, radius: int) -> tuple[np.ndarray, int, int]:
-        left, top = max(column - radius, 0), max(row - radius, 0)
-        return self.surprise[top : row + radius + 1, left : column + radius + 1], left, top
+        squared, strength = self.surprise * self.surprise, 0.0
+        for radius in _PURSUIT_RADII:
+            down, across = (
+                _window(size, round(2 * at), radius)
+                for size, at in zip(squared.shape, (y, x), strict=True)
+            )
+            (mass, sum_x), (sum_y, _) = (down @ squared @ across.T).tolist()
+            if mass < 1e-9:
+                return pixel, 0.0
+            x, y, strength = sum_x / mass, sum_y / mass, math.sqrt(mass / (math.pi * radius**2))
+        return ((x + 0.5) / self._scale[0] - 0.5, (y + 0.5) / self._scale[1] - 0.5), strength
 
     def _to_cells(self, x: float, y: float) -> Pixel:
         return (x + 0.5) * self._scale[0] - 0.5, (y + 0.5) * self._scale[1] - 0.5
 
 
-def _mean_index(weights: list[float]) -> float:
-    return sum(index * weight for index, weight in enumerate(weights)) / math.fsum(weights)
+@lru_cache(maxsize=1024)
+def _window(size: int, half_cell: int, radius: float) -> np.ndarray:
+    """A Gaussian along one axis, and the same times each cell's index."""
+    cells = np.arange(size, dtype=np.float32)
+    distance = np.abs(cells - half_cell / 2) / radius
+    weights = np.exp(-0.5 * np.minimum(distance, 3) ** 2) * (distance < 3)
+    return np.array([weights, weights * cells])
 
 
 @lru_cache(maxsize=4)

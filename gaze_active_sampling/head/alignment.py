@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,12 +23,15 @@ _FIT_TOLERANCE = 0.7  # px
 _RIDGE = np.diag([0.01, 0.01, 1e-6, 0.01, 0.01, 1e-6, 0.02, 0.02])
 
 
-def align(earlier: np.ndarray, later: np.ndarray, guess: np.ndarray = STILL) -> np.ndarray | None:
-    """The homography from pixels of `earlier` to those of `later`; None if they do not show one.
+class Alignment(NamedTuple):
+    """How the background moved."""
 
-    Both are small uint8 pictures. `guess` says where to start. The result is `STILL` itself when
-    the background has not moved.
-    """
+    homography: np.ndarray  # from earlier pixels to later ones; `STILL` itself if it did not move
+    anchors: np.ndarray  # the background's corners in the later picture, as x + iy
+
+
+def align(earlier: np.ndarray, later: np.ndarray, guess: np.ndarray = STILL) -> Alignment | None:
+    """Align two small uint8 pictures, starting at `guess`; None if they show no one motion."""
     corners = _corners(earlier)
     if len(corners) < _FEWEST_CORNERS:
         return None
@@ -64,7 +68,7 @@ def _best_shift(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
 
 def _follow(
     earlier: np.ndarray, later: np.ndarray, corners: np.ndarray, guess: np.ndarray
-) -> np.ndarray | None:
+) -> Alignment | None:
     height, width = earlier.shape
     expected = cv2.perspectiveTransform(corners, guess)
     overlap = 1.0
@@ -99,10 +103,11 @@ def _follow(
         points -= points.sum() / len(points)
         return bool(np.vdot(points, points).real > len(points) * spread**2)
 
-    if is_background(np.abs(end - start) < _STILL_TOLERANCE):
-        return STILL
+    if is_background(agreeing := np.abs(end - start) < _STILL_TOLERANCE):
+        return Alignment(STILL, end[agreeing])
     homography, errors = _fit(start, end, width, height)
-    return homography if is_background(errors < _FIT_TOLERANCE) else None
+    agreeing = errors < _FIT_TOLERANCE
+    return Alignment(homography, end[agreeing]) if is_background(agreeing) else None
 
 
 def _fit(

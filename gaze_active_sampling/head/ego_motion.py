@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .agreement import DELAYS, Agreement
-from .alignment import STILL, align
+from .alignment import STILL, Alignment, align
 from .camera import Camera
 from .joint_history import JointHistory
 from .view import Angles, View, rotation
@@ -23,7 +23,7 @@ _FOCAL_TOLERANCE = 0.06
 class Step:
     """How one picture relates to the one before."""
 
-    homography: np.ndarray | None  # from earlier pixels to later ones; None if it is not known
+    alignment: Alignment | None  # None if the camera's motion is not known
     pose: Angles  # in head-base angles, at the moment the picture was taken
 
 
@@ -72,9 +72,13 @@ class EgoMotion:
             self._pose = by_joints
             # With nothing to go by, a slow head is where its joints say; a fast one is a blur.
             slow = math.hypot(*joint_turn) * camera.fx < 2 or not self._use_pictures
-            return Step(guess if slow else None, _angles(by_joints))
+            return Step(
+                Alignment(guess, np.empty(0, complex)) if slow else None, _angles(by_joints)
+            )
 
-        seen_turn = np.zeros(2) if found is STILL else self._turn(camera, found)
+        seen_turn = (
+            np.zeros(2) if found.homography is STILL else self._turn(camera, found.homography)
+        )
         if at_rest or turns is None:
             self.base_turn = self.base_turn + seen_turn - joint_turn
             self._pose = by_joints
