@@ -29,6 +29,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     with TemporaryDirectory(prefix='.draft-', dir=path.parent) as folder:
         draft = Path(folder, path.name)
         yield draft
-        with draft.open('rb+') as file:
-            os.fsync(file.fileno())  # some file systems report a full disk only now
+        if draft.is_file():
+            with draft.open('rb+') as file:
+                os.fsync(file.fileno())  # some file systems report a full disk only now
         draft.replace(path)

@@ -123,8 +123,10 @@ class _Joiner:
     """Holds each image until the joints after it and the first CameraInfo have been read."""
 
     def __init__(self, joints: JointParameters, infos: bool, states: bool, warn: Warn) -> None:
-        self._decoder, self._timeline, self._reader = Decoder(), Timeline(warn), JointReader(joints)
-        self._warn, self._joint_names = warn, joints.joint_names
+        self._decoder, self._timeline = Decoder(), Timeline(warn)
+        # Signs and offsets are applied last, as the nodes do, or the two would round differently.
+        self._reader = JointReader(JointParameters(joints.joint_names))
+        self._warn, self._joints = warn, joints
         self._expects_info, self._expects_joints = infos, states
         self._camera: Camera | None = None
         self._waiting: deque[_Waiting] = deque()
@@ -181,7 +183,7 @@ class _Joiner:
             yield content if isinstance(content, InputError) else self._frame(content, stamp)
         if now is None and self._other_joints and not self._poses:
             self._warn(
-                f'the joints {" and ".join(self._joint_names)} are not in the bag, so the camera '
+                f'the joints {" and ".join(self._joints.joint_names)} are not in the bag, so the camera '
                 f'counts as fixed: set joint_names from {", ".join(sorted(self._other_joints))}'
             )
 
@@ -190,7 +192,8 @@ class _Joiner:
             image = self._decoder.message(content)
         except InputError as error:
             return error
-        return Frame(image, stamp, self._pose_at(stamp), self._camera)
+        pose = self._pose_at(stamp)
+        return Frame(image, stamp, pose and self._joints.to_angles(pose), self._camera)
 
     def _pose_at(self, stamp: int) -> Angles | None:
         after = bisect_left(self._poses, stamp, key=lambda pose: pose[0])

@@ -13,6 +13,8 @@ from .source import Recording, Warn, files_in
 from .storage import BAG_SUFFIXES
 from .video import Video
 
+_LOG = logging.getLogger(__name__)
+
 
 def open_recording(
     path: str | Path,
@@ -20,7 +22,7 @@ def open_recording(
     *,
     joints: JointParameters | None = None,
     fps: float | None = None,
-    warn: Warn = logging.getLogger(__name__).warning,
+    warn: Warn = _LOG.warning,
 ) -> Recording:
     """Open any input.
 

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -23,12 +24,7 @@ class Storage:
     """A bag folder or a single file: ROS 2 or ROS 1, split or compressed, whole or damaged."""
 
     def __init__(self, path: Path) -> None:
-        try:
-            import rosbags  # noqa: F401
-        except ImportError:  # rosdep cannot install it from a distribution's own packages
-            raise InputError(
-                f'reading {path} needs rosbags: {sys.executable} -m pip install rosbags'
-            ) from None
+        require_rosbags()
         self._unpacked: TemporaryDirectory[str] | None = None
         self._parts: list[_Part] = []
         for file in _listed_files(path) if path.is_dir() else [path]:
@@ -55,6 +51,12 @@ class Storage:
                     break
                 sink.write(data)
         return target
+
+
+def require_rosbags() -> None:
+    """Say how to get rosbags, which no ROS distribution packages."""
+    if find_spec('rosbags') is None:
+        raise InputError(f'bags need the rosbags library: {sys.executable} -m pip install rosbags')
 
 
 def unpacked(topic: Topic, data: bytes) -> bytes:

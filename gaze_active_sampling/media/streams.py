@@ -104,7 +104,8 @@ class Timeline:
         arrived = arrival + self._frame_clock
         # In a paused or slow simulation arrival time runs ahead, but the stamps still agree.
         skew = min(abs(stamp - arrived), abs(stamp - self._last_frame))
-        if skew <= _MAX_SKEW and stamp > 0 and (self._frames_stamped or self._time == 0):
+        stamped = stamp > 0 and (self._frames_stamped or self._time == 0)
+        if (stamped and skew <= _MAX_SKEW) or stamp == self._time:
             return stamp
         if self._frames_stamped:
             self._say("joint stamps are zero or not on the images' clock: using arrival time")

@@ -49,8 +49,8 @@ class Overlay:
 
     def draw(self, image: np.ndarray, gaze: Gaze) -> np.ndarray:
         """A new BGR picture of `canvas_size`. Call it for each frame in turn."""
-        height, width = image.shape[:2]
-        size = canvas_size(width, height)
+        width, height = gaze.info.view.camera.width, gaze.info.view.camera.height
+        size = canvas_size(image.shape[1], image.shape[0])
         canvas = resized_bgr(image, size)
         zoom = np.array(size) / (width, height)
         unit = max(size) / 640

@@ -1,0 +1,130 @@
+import struct
+
+import cv2
+import numpy as np
+import pytest
+from samples import MS, cut, texture, walk, write_folder, write_video
+
+from gaze_active_sampling.errors import InputError
+from gaze_active_sampling.media.recording import open_recording
+from gaze_active_sampling.media.source import DamageError
+
+CONTAINERS = [('mp4', 'mp4v'), ('mov', 'mp4v'), ('mkv', 'mp4v'), ('avi', 'MJPG')]
+
+
+@pytest.mark.parametrize(('suffix', 'codec'), CONTAINERS)
+def test_a_video_gives_every_frame_at_its_time_on_every_pass(tmp_path, suffix, codec):
+    path = write_video(tmp_path / f'видео 映像 50%.{suffix}', walk(20), 25, codec)
+    recording = open_recording(path)
+    for _ in range(2):
+        frames = list(recording)
+        assert [frame.stamp for frame in frames] == [n * 40 * MS for n in range(20)]
+    for frame, original in zip(frames, walk(20), strict=True):
+        assert cv2.absdiff(frame.image, original).mean() < 8
+
+
+def test_a_video_whose_rate_varies_keeps_its_own_timestamps(tmp_path):
+    path = write_video(tmp_path / 'clip.mp4', walk(20), 10)
+    data = bytearray(path.read_bytes())
+    table = data.rindex(b'stts')
+    tick = struct.unpack_from('>I', data, table + 16)[0]
+    data[table + 8 : table + 20] = struct.pack('>5I', 2, 10, tick // 2, 10, tick * 3 // 2)
+    for name in b'stts', b'stbl', b'minf', b'mdia', b'trak', b'moov':
+        box = data.rindex(name) - 4
+        struct.pack_into('>I', data, box, struct.unpack_from('>I', data, box)[0] + 8)
+    path.write_bytes(data)
+    stamps = [frame.stamp for frame in open_recording(path)]
+    assert np.diff(stamps).tolist() == [50 * MS] * 10 + [150 * MS] * 9
+
+
+@pytest.mark.parametrize(('suffix', 'codec'), CONTAINERS[2:])
+def test_a_cut_video_gives_its_frames_and_then_says_where_it_ends(tmp_path, suffix, codec):
+    noisy = (texture(160, 120, seed) for seed in range(60))
+    path = cut(write_video(tmp_path / f'clip.{suffix}', noisy, 10, codec), 0.5)
+    frames = []
+    with pytest.raises(DamageError) as error:
+        frames.extend(open_recording(path))
+    assert 20 <= len(frames) <= 31
+    assert f'after frame {len(frames) - 1} ' in str(error.value)
+    assert f'byte {path.stat().st_size:,}' in str(error.value)
+
+
+def test_a_video_whose_end_is_zeros_is_damaged(tmp_path):
+    path = write_video(tmp_path / 'clip.avi', walk(40), 10, 'MJPG')
+    size = path.stat().st_size
+    path.write_bytes(path.read_bytes()[: size // 2].ljust(size, b'\0'))
+    with pytest.raises(DamageError, match='zeros'):
+        list(open_recording(path))
+
+
+def test_an_mp4_that_lost_its_index_says_so(tmp_path):
+    with pytest.raises(DamageError, match='no index'):
+        open_recording(cut(write_video(tmp_path / 'clip.mp4', walk(20)), 0.6))
+
+
+def test_one_bad_frame_in_a_video_is_skipped_and_counted(tmp_path):
+    path = write_video(tmp_path / 'clip.avi', walk(20), 10, 'MJPG')
+    before, *frames = path.read_bytes().split(b'\xff\xd8')
+    end = frames[7].index(b'\xff\xd9')
+    frames[7] = bytes(end) + frames[7][end:]
+    path.write_bytes(b'\xff\xd8'.join([before, *frames]))
+    recording = open_recording(path)
+    assert [number for number, _ in recording.numbered()] == [*range(7), *range(8, 20)]
+    assert recording.skipped == 1
+
+
+def test_a_folder_is_read_in_natural_order_past_stray_files(tmp_path):
+    names = ['Frame1.PNG', 'frame2.png', 'FRAME03.Bmp', 'frame10.JPG', 'frame100.tiff']
+    for level, name in enumerate(names):
+        picture = np.full((8, 8), 40 * level, np.uint8)
+        (tmp_path / name).write_bytes(cv2.imencode(f'.{name.split(".")[1]}', picture)[1])
+    for stray in 'notes.txt', '._frame2.png', 'Thumbs.db', 'old.bag':
+        (tmp_path / stray).write_text('stray')
+    (tmp_path / 'folder.png').mkdir()
+    recording = open_recording(tmp_path, fps=4)
+    assert [(f.image[0, 0], f.stamp) for f in recording] == [
+        (40 * n, 250 * MS * n) for n in range(5)
+    ]
+    assert recording.skipped == 0
+
+
+def test_a_bad_file_in_a_folder_is_named_and_keeps_its_number(tmp_path):
+    folder, said = write_folder(tmp_path / 'frames', walk(4)), []
+    cut(folder / '1.png', 0.5)
+    recording = open_recording(folder, warn=said.append)
+    assert [number for number, _ in recording.numbered()] == [0, 2, 3]
+    assert recording.skipped == len(said) == 1
+    assert '1.png' in said[0]
+
+
+@pytest.mark.parametrize(
+    ('name', 'content', 'cause'),
+    [
+        ('missing.mp4', None, 'No such file'),
+        ('empty.mp4', b'', 'is empty'),
+        ('text.mp4', b'not a video\n' * 99, 'not a readable video'),
+        ('notes.txt', b'not a video\n' * 999, 'not a readable video'),
+        ('text.png', b'not a picture', 'no readable frame'),
+        ('.', None, 'holds no images'),
+    ],
+)
+def test_an_unusable_input_is_refused_with_its_cause(tmp_path, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        list(open_recording(tmp_path / name))
+
+
+def test_a_video_past_the_size_limit_is_refused_on_opening(tmp_path):
+    path = tmp_path / 'huge.y4m'
+    path.write_bytes(b'YUV4MPEG2 W9000 H9000 F25:1 Ip A1:1 Cmono\nFRAME\n')
+    with pytest.raises(InputError, match='9000x9000: the limit'):
+        open_recording(path)
+
+
+def test_options_of_another_kind_of_input_are_refused(tmp_path):
+    path = write_video(tmp_path / 'clip.mp4', walk(2))
+    with pytest.raises(InputError, match='not a bag'):
+        open_recording(path, '/image')
+    with pytest.raises(InputError, match='its own times'):
+        open_recording(path, fps=5)
