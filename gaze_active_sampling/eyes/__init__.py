@@ -1,0 +1,1 @@
+"""Eye search: a retina, the networks that steer it, and their training."""

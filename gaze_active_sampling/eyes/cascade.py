@@ -1,0 +1,104 @@
+"""The default model: the periphery proposes, and three closer fixations confirm and refine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from . import periphery
+from .fixations import FACE, GLANCE, PUPIL, centre_pupils, saccade
+from .network import Network, weight_shapes
+from .retina import Retina, axes, middles
+from .sightings import NOTHING, Sightings, distinct
+
+LAYERS = {
+    'periphery': periphery.LAYERS,
+    'glance': GLANCE.layers,
+    'face': FACE.layers,
+    'pupil': PUPIL.layers,
+}
+
+# Scores are log odds. These were chosen on held-out MTFL faces and on faceless photographs.
+PROPOSED = -1.0
+GLANCED = -3.0
+ACCEPTED = 3.0
+SAME_FACE = 0.8  # eye distances between two answers, below which they are one face
+_DOUBTFUL = (-2.0, 7.0)  # a face with such a score is fixated a second time
+_FAR_OFF = 0.12  # and so is one whose eyes moved by this many eye distances
+_MOST_PROPOSALS = 2000
+_LEAST_EYE_DISTANCE = 6.0  # px
+
+
+class Cascade:
+    """Four small networks that find any number of faces, at any scale and under roll."""
+
+    kind = 'default'
+
+    def __init__(self, networks: Mapping[str, Network]) -> None:
+        self.networks = networks
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Cascade:
+        """The inverse of `arrays`. Raises KeyError or ValueError if they do not fit."""
+        networks = {}
+        for name, layers in LAYERS.items():
+            weights = [arrays[f'{name}_{index}'] for index in range(len(layers))]
+            if [matrix.shape for matrix in weights] != weight_shapes(layers):
+                raise ValueError(f'the {name} network has the wrong shape')
+            networks[name] = Network(layers, weights)
+        return cls(networks)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What a model file holds."""
+        return {
+            f'{name}_{index}': matrix.astype(np.float16)
+            for name, network in self.networks.items()
+            for index, matrix in enumerate(network.weights)
+        }
+
+    def find(self, retina: Retina) -> Sightings:
+        """Every face in a picture."""
+        # A quarter of the size shows eyes from 17 px apart; small pictures hold smaller faces.
+        finest = min(max(min(retina.width, retina.height) // 64, 1).bit_length() - 1, 2)
+        proposed = self.propose(retina, periphery.whole_picture(retina, finest))
+        glanced, chosen = self.glance(retina, proposed)
+        eyes, scores = self.confirm(retina, glanced)
+        best = distinct(eyes, scores, ACCEPTED, SAME_FACE)
+        if not len(best):
+            return NOTHING
+        path = [middles(proposed[chosen[best]]), middles(glanced[best]), middles(eyes[best])]
+        pupils = self.pupils(retina, eyes[best])
+        return Sightings(np.column_stack([*path, pupils]), confidence(scores[best]))
+
+    def propose(self, retina: Retina, regions: list[periphery.Region]) -> np.ndarray:
+        """Rough eyes wherever the periphery suspects a face in these regions."""
+        eyes, _ = periphery.propose(self.networks['periphery'], retina, regions, PROPOSED)
+        return eyes[:_MOST_PROPOSALS]
+
+    def glance(self, retina: Retina, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The corrected eyes of the guesses that are worth a closer look, and their indices."""
+        eyes, scores = saccade(self.networks['glance'], GLANCE.field, retina, guesses)
+        chosen = distinct(eyes, scores, GLANCED, 0.25)
+        return eyes[chosen], chosen
+
+    def confirm(self, retina: Retina, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The corrected eyes and the score of each guess."""
+        network = self.networks['face']
+        eyes, scores = saccade(network, FACE.field, retina, guesses)
+        moved = np.abs(eyes - guesses).max(axis=1) > _FAR_OFF * np.abs(axes(eyes))
+        again = (scores > _DOUBTFUL[0]) & (moved | (scores < _DOUBTFUL[1]))
+        if again.any():
+            eyes[again], second = saccade(network, FACE.field, retina, eyes[again])
+            scores[again] = (scores[again] + second) / 2
+        scores[axes(eyes).real < _LEAST_EYE_DISTANCE] = -np.inf
+        return eyes, scores
+
+    def pupils(self, retina: Retina, eyes: np.ndarray) -> np.ndarray:
+        """The eyes, each moved to its pupil's centre and kept inside the picture."""
+        return retina.inside(centre_pupils(self.networks['pupil'], retina, eyes))
+
+
+def confidence(scores: np.ndarray) -> np.ndarray:
+    """Scores on a scale from 0 to 1, where 0.5 is just enough to accept a face."""
+    return 0.5 + 0.5 * np.tanh((scores.astype(float) - ACCEPTED) / 4)

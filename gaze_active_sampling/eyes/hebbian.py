@@ -1,0 +1,122 @@
+"""The network of Miao, Chen, Gao and Chen (2006): saccades from coarse to fine, eye by eye."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+
+from .cells import CELL_SIZES, perceive
+from .memory import INPUTS, Competition, Memory, corrected
+from .retina import Retina, axes, zoomed
+from .sightings import NOTHING, Sightings
+
+SIDE = 320  # px: the paper's pictures are this wide, and the network knows no other scale
+STARTS = 48
+_SACCADES = [(eye, cell_size) for eye in (0, 1) for cell_size in CELL_SIZES]
+_LANDINGS = 64  # starts that go on to the finer fields while learning; more would only repeat
+_AGREEMENT = 5.0  # px within which two starts vote for the same eyes
+_QUORUM = 0.1  # share of the starts
+_FAMILIAR = 0.75  # mean cosine of the winning neurons, below which there is no face
+_LEVELS = 37.0  # a stored weight is the byte √w × this; the brightest cell gives w = 45.9
+
+
+class Hebbian:
+    """One memory for each eye and visual field."""
+
+    kind = 'hebbian'
+
+    def __init__(self, competition: Competition = corrected) -> None:
+        self.memories = [Memory(competition) for _ in _SACCADES]
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Hebbian:
+        """The inverse of `arrays`. Raises KeyError or ValueError if they do not fit."""
+        network = cls()
+        for index, memory in enumerate(network.memories):
+            synapses, muscles = arrays[f'synapses_{index}'], arrays[f'muscles_{index}']
+            if synapses.shape[1:] != (INPUTS,) or muscles.shape != (len(synapses), 4):
+                raise ValueError(f'memory {index} has the wrong shape')
+            memory.add((synapses.astype(np.float32) / _LEVELS) ** 2, muscles)
+        return network
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What a model file holds."""
+        arrays = {}
+        for index, memory in enumerate(self.memories):
+            arrays[f'synapses_{index}'] = np.rint(memory.synapses**0.5 * _LEVELS).astype(np.uint8)
+            arrays[f'muscles_{index}'] = memory.muscles
+        return arrays
+
+    def learn(
+        self,
+        retina: Retina,
+        eyes: np.ndarray,
+        starts: np.ndarray,
+        rng: np.random.Generator,
+        capacity: float = math.inf,
+    ) -> None:
+        """Section III for one picture: learn each saccade, then go on from near the true eye."""
+        gazes = rng.permutation(starts)
+        count = min(len(starts), _LANDINGS)
+        for (eye, cell_size), memory in zip(_SACCADES, self.memories, strict=True):
+            if len(memory) < capacity:
+                tolerance = 1.25 * max(cell_size, 1.5)
+                memory.learn(perceive(retina, gazes, cell_size), eyes[eye] - gazes, tolerance)
+            # A field places the eye no better than its cells do; the next must mend that.
+            scatter = rng.uniform(-1.5, 1.5, (count, 2)) @ (1, 1j)
+            gazes = eyes[eye] + max(cell_size, 1.5) * scatter
+
+    def search(self, retina: Retina, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each start's 11 gaze points (the eyes are numbers 5 and 10), and its mean response."""
+        path, responses = [starts], []
+        for (_, cell_size), memory in zip(_SACCADES, self.memories, strict=True):
+            shifts, response = memory.recall(perceive(retina, path[-1], cell_size))
+            path.append(retina.inside(path[-1] + shifts))
+            responses.append(response)
+        return np.column_stack(path), np.mean(responses, axis=0)
+
+    def find(self, retina: Retina, near: np.ndarray | None = None) -> Sightings:
+        """The one face that most starts agree on; they lie all over, or about the point `near`."""
+        small, zoom = at_working_size(retina)
+        if near is None:
+            starts = even_starts(small, STARTS)
+        else:
+            starts = zoomed(near, zoom) + 12 * np.exp(2j * np.pi * np.arange(8) / 8)
+        paths, responses = self.search(small, starts)
+        eyes, voters = vote(eyes_of(paths))
+        share = voters.mean()
+        if share < _QUORUM or responses[voters].mean() < _FAMILIAR or axes(eyes).real <= 0:
+            return NOTHING
+        path = zoomed(np.append(paths[voters.argmax()], eyes), 1 / zoom)
+        return Sightings(retina.inside(path[None]), np.array([share]))
+
+
+def eyes_of(paths: np.ndarray) -> np.ndarray:
+    """The (N, 2) eyes in the paths that `Hebbian.search` gives."""
+    return paths[:, len(CELL_SIZES) :: len(CELL_SIZES)]
+
+
+def vote(answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean of the largest group of (N, 2) answers that agree, and who is in it."""
+    agree = np.abs(answers[:, None] - answers).max(axis=2) < _AGREEMENT
+    voters = agree[agree.sum(axis=1).argmax()]
+    return answers[voters].mean(axis=0), voters
+
+
+def even_starts(retina: Retina, count: int) -> np.ndarray:
+    """Exactly `count` points on the even grid that best fits the picture."""
+    ideal = math.sqrt(count * retina.height / retina.width)
+    rows = min((n for n in range(1, count + 1) if count % n == 0), key=lambda n: abs(n - ideal))
+    columns = count // rows
+    y, x = np.indices((rows, columns)).reshape(2, -1) + 0.5
+    return x * retina.width / columns - 0.5 + 1j * (y * retina.height / rows - 0.5)
+
+
+def at_working_size(retina: Retina, side: float = SIDE) -> tuple[Retina, float]:
+    """The picture with a longer side of `side`, and the zoom that made it."""
+    zoom = max(side / max(retina.width, retina.height), 1 / min(retina.width, retina.height))
+    method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
+    return Retina(cv2.resize(retina.octave(0), None, fx=zoom, fy=zoom, interpolation=method)), zoom

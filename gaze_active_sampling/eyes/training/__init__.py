@@ -1,0 +1,1 @@
+"""Training of both models. Only `descent` and `recipe` need PyTorch."""

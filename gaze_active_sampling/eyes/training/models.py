@@ -1,0 +1,70 @@
+"""From labelled images to a model of either kind."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from ...errors import InputError
+from ...media.recording import open_recording
+from ..cascade import Cascade
+from ..hebbian import SIDE, Hebbian, at_working_size
+from ..labels import Label
+from ..retina import Retina, zoomed
+from .pictures import Pictures
+
+_HELD_OUT = 20  # one label in so many
+_FRAMES = 30  # of each background recording
+_CAPACITY = 1600  # neurons a memory, which keeps a Hebbian model under 10 MB
+
+
+def split(labels: Sequence[Label]) -> tuple[list[Label], list[Label]]:
+    """Labels to train on, and every twentieth to validate on."""
+    trained = [label for number, label in enumerate(labels, 1) if number % _HELD_OUT]
+    return trained, list(labels[_HELD_OUT - 1 :: _HELD_OUT])
+
+
+def train_default(
+    labels: Sequence[Label],
+    backgrounds: Sequence[Path],
+    steps: int,
+    seed: int,
+    start: Cascade | None = None,
+) -> Cascade:
+    """The default model; `backgrounds` are recordings in which no face can be made out."""
+    if not find_spec('torch'):
+        raise InputError(
+            "training the default model needs PyTorch: pip install 'torch>=2.9', "
+            'or use --kind hebbian'
+        )
+    from .recipe import train
+
+    scenes = [image for path in backgrounds for image in _some_frames(path)]
+    labelled = ((label.read(), label.eyes) for label in labels)
+    return train(Pictures(labelled, scenes, np.random.default_rng(seed)), steps, seed, start)
+
+
+def train_hebbian(labels: Sequence[Label], seed: int) -> Hebbian:
+    """The paper's network. The fewer the images, the more starts each one is learnt from."""
+    rng = np.random.default_rng(seed)
+    network = Hebbian()
+    count = min(max(4 * _CAPACITY // len(labels), 2), 368)
+    for index in tqdm(rng.permutation(len(labels)), 'hebbian', unit=' images', mininterval=5):
+        label = labels[index]
+        side = SIDE * math.exp(rng.normal(0, 0.1))
+        retina, zoom = at_working_size(Retina(label.read()), side)
+        starts = rng.uniform(0, (retina.width, retina.height), (count, 2)) @ (1, 1j)
+        network.learn(retina, zoomed(label.eyes, zoom), starts, rng, _CAPACITY)
+    return network
+
+
+def _some_frames(path: Path) -> Iterator[np.ndarray]:
+    recording = open_recording(path)
+    step = max((recording.count or 0) // _FRAMES, 1)
+    return (frame.image for frame in islice(recording, 0, step * _FRAMES, step))

@@ -1,0 +1,120 @@
+"""The default model's training: four networks in turn, each on the mistakes of those before."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+import numpy as np
+import torch
+from torch.nn.functional import softplus
+from tqdm import tqdm
+
+from .. import periphery
+from ..cascade import LAYERS, Cascade
+from ..fixations import FACE, GLANCE, saccade
+from ..retina import Field, Retina
+from . import examples
+from .collages import collages
+from .descent import Forward, descend, miss, untrained
+from .pictures import Pictures
+
+Loss = Callable[[Forward], torch.Tensor]
+
+_BATCH = 192
+_SHEETS = 12
+_RATE = 3e-3
+_TUNING_RATE = 2e-4  # low enough that a trained model keeps what it knows
+_ROUNDS = 3  # the face network mines its own mistakes anew for each
+
+
+def train(pictures: Pictures, steps: int, seed: int, start: Cascade | None = None) -> Cascade:
+    """Train each network for `steps`, from `start` or else from random weights."""
+    rng = np.random.default_rng(seed)
+    networks = dict(start.networks) if start else {n: untrained(LAYERS[n], rng) for n in LAYERS}
+    done = (np.arange(steps) + 0.5) / steps
+    rates = (_TUNING_RATE if start else _RATE) * np.minimum(done / 0.02, (1 - done) / 0.8).clip(
+        0, 1
+    )
+
+    def schedule(name: str) -> Iterable[float]:
+        return tqdm(rates.tolist(), name, unit=' steps', mininterval=5)
+
+    def proposals(retina: Retina) -> np.ndarray:
+        regions = periphery.whole_picture(retina, 1)
+        return periphery.propose(networks['periphery'], retina, regions, -np.inf)[0][:12]
+
+    def best(
+        name: str, field: Field, retina: Retina, guesses: np.ndarray, count: int
+    ) -> np.ndarray:
+        eyes, scores = saccade(networks[name], field, retina, guesses)
+        return eyes[np.argsort(-scores)[:count]]
+
+    def survivors(retina: Retina) -> np.ndarray:
+        glanced = best('glance', GLANCE.field, retina, proposals(retina), 4)
+        return np.concatenate([glanced[:2], best('face', FACE.field, retina, glanced, 1)])
+
+    loss = periphery_loss(pictures, rng)
+    networks['periphery'] = descend(networks['periphery'], loss, schedule('periphery'))
+
+    look_alikes = examples.LookAlikes()
+    look_alikes.mine(pictures, rng, proposals, views=steps + 20)
+    loss = saccade_loss(pictures, rng, GLANCE.field, 0.25, look_alikes)
+    networks['glance'] = descend(networks['glance'], loss, schedule('glance'))
+
+    look_alikes, remaining = examples.LookAlikes(), iter(schedule('face'))
+    for _ in range(_ROUNDS):
+        look_alikes.mine(pictures, rng, survivors, views=steps + 20)
+        loss = saccade_loss(pictures, rng, FACE.field, 0.13, look_alikes)
+        networks['face'] = descend(networks['face'], loss, islice(remaining, steps // _ROUNDS + 1))
+
+    networks['pupil'] = descend(networks['pupil'], pupil_loss(pictures, rng), schedule('pupil'))
+    return Cascade(networks)
+
+
+def periphery_loss(pictures: Pictures, rng: np.random.Generator) -> Loss:
+    """Fit every output on a collage's faces, and the worst tenth of the others."""
+
+    def loss(forward: Forward) -> torch.Tensor:
+        sheets, labels, shifts = collages(pictures, rng, _SHEETS)
+        answers = forward(sheets)
+        faces = answers[torch.from_numpy(labels == 1)]
+        others = answers[..., 0][torch.from_numpy(labels == 0)]
+        hardest = others.topk(len(others) // 10).values
+        wrong = softplus(-faces[:, 0]).sum() + softplus(hardest).sum()
+        return wrong / (6 * _SHEETS) + 3 * miss(faces[:, 1:], shifts[labels == 1])
+
+    return loss
+
+
+def saccade_loss(
+    pictures: Pictures,
+    rng: np.random.Generator,
+    field: Field,
+    spread: float,
+    look_alikes: examples.LookAlikes,
+) -> Loss:
+    """Tell faces from look-alikes, and correct guesses that are off by about `spread`."""
+    half = _BATCH // 2
+
+    def loss(forward: Forward) -> torch.Tensor:
+        drawn = look_alikes.draw(rng, half)
+        others = look_alikes.numbers[drawn], look_alikes.eyes[drawn]
+        views, shifts = examples.face_views(pictures, rng, field, spread, others)
+        answers = forward(views)[:, 0, 0]
+        faces, scores = answers[:half], answers[half:, 0]
+        look_alikes.rate(drawn, scores.detach().numpy())
+        wrong = softplus(-faces[:, 0]).mean() + softplus(scores).mean()
+        return wrong + 6 * miss(faces[:, 1:], shifts)
+
+    return loss
+
+
+def pupil_loss(pictures: Pictures, rng: np.random.Generator) -> Loss:
+    """Find the pupil from nearby."""
+
+    def loss(forward: Forward) -> torch.Tensor:
+        views, shifts = examples.pupil_views(pictures, rng, _BATCH)
+        return 10 * miss(forward(views), shifts)
+
+    return loss
