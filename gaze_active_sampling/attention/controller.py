@@ -145,7 +145,7 @@ class EyeballController:
         """Small shifts are the gaze's alone, as they are the eyes' in people; the head drifts after."""
         aim = self._aim + target.velocity * seconds
         error = target.direction - aim
-        share = seconds / _DRIFT_TIME + (math.hypot(*error.tolist()) / foa) ** 4
+        share = seconds / _DRIFT_TIME + (math.hypot(*error.tolist()) / (1.3 * foa)) ** 4
         self._aim = aim + min(share, 1.0) * error
         return self._aim
 

@@ -24,7 +24,8 @@ from .stage import period
 _UNKNOWN = -1.0
 _NOISE_MARGIN = 6.0  # the floor, over the energy that a typical cell has
 _EDGE_MARGIN, _EDGE_QUANTILE = 10.0, 0.6
-_WARPED_FLOOR = 2.0  # resampling a frame leaves errors of its own
+_SMEAR = 0.03  # false flow from blur, for each pixel that the head sweeps in a frame
+_WORST_SMEAR = 0.6  # px; beyond it, to see no motion is no proof that there is none
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -63,13 +64,14 @@ class FoveationFlow:
         picture = self._lens.undistort(shrink(frame.image, (ideal.width, ideal.height)))
         contrast = local_contrast(picture) if self._params.adapt_to_light else picture
         step = self._ego.step(contrast, ideal, frame.stamp, period(self._stamp, frame.stamp))
+        smear = _SMEAR * step.sweep if self._params.motion_floor else 0.0
         later = picture.astype(np.float32)
         if step.alignment is None or self._earlier is None:
             energy = np.full((ideal.height // CELL, ideal.width // CELL), _UNKNOWN, np.float32)
         else:
             x, y = fixation or (width / 2, height / 2)
             fixation = x * ideal.width / width, y * ideal.height / height
-            energy = self._energy(self._earlier, later, step.alignment, fixation)
+            energy = self._energy(self._earlier, later, step.alignment, smear, fixation)
         self._earlier, self._stamp = later, frame.stamp
         self._number += 1
 
@@ -80,7 +82,7 @@ class FoveationFlow:
             stamp=frame.stamp,
             view=View(camera, *step.pose, self._roll),
             has_joints=bool(self._ego.joints),
-            clear=step.alignment is not None,
+            clear=step.alignment is not None and smear < _WORST_SMEAR,
             base_turn=(pan, tilt),
             delay=self._ego.agreement.delay,
             reversals=self._ego.reversals,
@@ -103,7 +105,12 @@ class FoveationFlow:
         return camera
 
     def _energy(
-        self, earlier: np.ndarray, later: np.ndarray, alignment: Alignment, fixation: Pixel
+        self,
+        earlier: np.ndarray,
+        later: np.ndarray,
+        alignment: Alignment,
+        smear: float,
+        fixation: Pixel,
     ) -> np.ndarray:
         """‖μ‖² in each cell, less the noise."""
         params, homography = self._params, alignment.homography
@@ -128,8 +135,10 @@ class FoveationFlow:
         energy = cv2.resize(u * u + v * v, cells, interpolation=cv2.INTER_AREA)
 
         if params.motion_floor:
-            floor = params.motion_floor * (1 if homography is STILL else _WARPED_FLOOR)
+            floor = params.motion_floor + smear
             energy = np.maximum(energy - (floor**2 + _noise(energy, alignment.anchors)), 0)
+        if smear >= _WORST_SMEAR:
+            energy[energy == 0] = _UNKNOWN
         if homography is not STILL:
             energy[~_shared_cells(homography, cells)] = _UNKNOWN
         return self._lens.distort(energy)

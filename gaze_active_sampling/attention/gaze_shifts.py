@@ -19,13 +19,15 @@ from .stable import StableLaw
 
 _FAINT = 0.004  # surprise below this is nothing
 _DISTANCE_COST = 0.3  # a radian
-_GREED = 6.0  # a candidate's chance goes with this power of its worth
+_SAME_TARGET = 1.3  # FOA
+_GREED = 16.0  # a candidate's chance goes with this power of its worth
 _WELL_MARGIN = 1.5  # how much better than the drawn shift an interest point must be to win
 _STARTLE = 5.0  # how much more surprising than the target a thing must be to take the gaze at once
 _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s
 _LONGEST_COMPANY = 12.0  # s among faces after which the head looks round for others
 _RECALL_TIME = 0.35  # s in which the memory of a target's surprise fades
+_PATIENCE = 0.25  # s for which a target that was followed for as long may stand still
 _GLANCE = 0.05  # s of clear frames that an empty place gets
 _FACE_GLANCE = 0.3  # the same while faces are looked for
 _PURSUIT_SPEED = 0.02  # rad/s
@@ -74,6 +76,7 @@ class GazeShifts:
         self._due = time + self._fixation_time()
         self._deadline = time
         self._looked = 0.0
+        self._patience = _GLANCE
 
     @property
     def mode(self) -> Mode:
@@ -119,10 +122,14 @@ class GazeShifts:
             self._looked += seconds
         pixel, strength = scene.priority.peak_near((x, y))
         self._strength = max(strength, self._strength * math.exp(-seconds / _RECALL_TIME))
-        if strength > max(_FAINT, 0.2 * self._strength) and self._is_worthy(strength, scene):
+        if strength > 0.15 * self._strength and self._is_worthy(strength, scene):
             target.correct(view.angles(np.array([pixel]))[0], seconds)
+            self._patience = min(self._patience + seconds, _PATIENCE)
         else:
             target.coast(seconds)
+            self._patience -= seconds
+            if self._patience < 0:
+                self._strength, self._patience = strength, 0.0
 
     def _is_worthy(self, surprise: float, scene: Scene) -> bool:
         """Whether this much surprise outweighs what may be happening out of view."""
@@ -201,13 +208,14 @@ class GazeShifts:
 
     def _go(self, place: np.ndarray, surprise: float, person: Person | None, scene: Scene) -> None:
         arena, time = scene.arena, scene.time
-        old, engaged, strength, looked = self.target, self._engaged, self._strength, self._looked
-        same = person is self._person and math.dist(place, old.direction) < arena.foa
-        self.start_at(place, time)
-        self._person, self._strength = person, surprise
-        if same and (person or self._is_worthy(surprise, scene)):
-            self.target.velocity, self._engaged, self._looked = old.velocity, engaged, looked
-            self._strength = max(surprise, strength)
+        near = math.dist(place, self.target.direction) < _SAME_TARGET * arena.foa
+        if person is self._person and (person or (near and self._is_worthy(surprise, scene))):
+            self.target.direction = self.target.direction if person else place
+            self._strength = max(surprise, self._strength)
+            self._shifted, self._due = time, time + self._fixation_time()
+        else:
+            self.start_at(place, time)
+            self._person, self._strength = person, surprise
         if not person:
             self._last_explored = time
         distance = math.dist(place, (arena.view.pan, arena.view.tilt))

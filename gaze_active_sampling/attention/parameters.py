@@ -84,7 +84,7 @@ class SurpriseParameters(Parameters):
         True, 'Only more motion than expected is surprising, not its end.', paper=False
     )
     motion_saturation: float = parameter(
-        0.4,
+        0.7,
         'Energy at which the response is half its greatest, so that slow movers count too. '
         '0 is linear.',
         'working px²',
@@ -118,7 +118,7 @@ class RegimeParameters(Parameters):
         4, 'The frame is cut into this many windows each way.', limits=(2, 32)
     )
     disorder_threshold: float = parameter(
-        0.7, 'A frame with Δ above this counts as disordered.', limits=(0, 1)
+        0.66, 'A frame with Δ above this counts as disordered.', limits=(0, 1)
     )
     regime_prior: float = parameter(
         0.1,

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 _SETTLING_TIME = 0.07  # s
-_SPEED_TIME = 0.35  # s
+_SPEED_TIME = 0.6  # s
 _COASTING_TIME = 0.3  # s
 _FASTEST = 1.0  # rad/s; a sighting that implies more is another target
 

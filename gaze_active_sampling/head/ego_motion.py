@@ -25,6 +25,7 @@ class Step:
 
     alignment: Alignment | None  # None if the camera's motion is not known
     pose: Angles  # in head-base angles, at the moment the picture was taken
+    sweep: float = 0.0  # px that the head's turn moved this picture or the last; it blurs both
 
 
 class EgoMotion:
@@ -43,6 +44,7 @@ class EgoMotion:
         self.reversals = (0, 0)
         self.base_turn = np.zeros(2)
         self._pose = np.zeros(2)
+        self._last_sweep = 0.0
         self._last: tuple[np.ndarray, int] | None = None
 
     def restart(self) -> None:
@@ -65,13 +67,14 @@ class EgoMotion:
             self._pose = by_joints
             return Step(None, _angles(by_joints))
 
+        last_sweep, self._last_sweep = self._last_sweep, math.hypot(*joint_turn) * camera.fx
         turning = bool(joint_turn.any())
         guess = self._homography(camera, joint_turn) if turning else STILL
         found = align(earlier, picture, guess) if self._use_pictures else None
         if found is None:
             self._pose = by_joints
             # With nothing to go by, a slow head is where its joints say; a fast one is a blur.
-            slow = math.hypot(*joint_turn) * camera.fx < 2 or not self._use_pictures
+            slow = max(last_sweep, self._last_sweep) < 2 or not self._use_pictures
             return Step(
                 Alignment(guess, np.empty(0, complex)) if slow else None, _angles(by_joints)
             )
@@ -87,7 +90,9 @@ class EgoMotion:
             speed = max(math.hypot(*joint_turn), math.hypot(*seen_turn)) / seconds
             pull = seconds / (seconds + 0.1 + 0.4 * speed)
             self._pose = pull * by_joints + (1 - pull) * (self._pose + seen_turn)
-        return Step(found, _angles(self._pose))
+        sweep = 0.0 if at_rest else math.hypot(*seen_turn) * camera.fx
+        self._last_sweep = sweep
+        return Step(found, _angles(self._pose), max(sweep, last_sweep))
 
     def take_focal_error(self) -> float:
         """The true focal length over the assumed one, once that is clearly not 1; else 1."""

@@ -62,8 +62,7 @@ class Neck:
             self._pace[axis],
             self._speed,
             abs(error) / max(self._params.motor_lag, seconds),
-            # Commands follow each other, so the servo brakes late, as real ones do.
-            2 * math.sqrt(self._acceleration * abs(error)),
+            math.sqrt(1.8 * self._acceleration * abs(error)),  # brakes in time
         )
         velocity, change = self._velocity[axis], self._acceleration * seconds
         velocity = min(max(math.copysign(speed, error), velocity - change), velocity + change)
