@@ -1,0 +1,94 @@
+"""The `calibrate` executable: sweeps the head, writes a parameter file and exits."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..head.calibration import Calibration, Measurement
+from ..head.drivers import DriverParameters
+from ..head.parameters import CameraParameters, JointParameters, LimitParameters
+from ..parameters import Parameters, parameter
+from ..signals import SECOND, Frame
+from . import loop
+from .base import GazeNode
+from .camera_input import CameraInput
+from .drivers import CommandPublisher
+
+_PATIENCE = 30 * SECOND  # a camera's driver may be starting beside this node
+_INTERRUPTED = 130  # not 0, on which launch would go on to start the nodes
+
+
+@dataclass(frozen=True)
+class CalibrateParameters(Parameters):
+    """Where the result goes."""
+
+    output: str = parameter('calibration.yaml', 'The parameter file to write.')
+
+
+class Calibrate(GazeNode):
+    """Runs one `Calibration`, and stops the loop at its result or its failure."""
+
+    def __init__(self) -> None:
+        super().__init__('calibrate')
+        self.output = Path(self.declare(CalibrateParameters).output).expanduser().absolute()
+        self.joints = self.declare(JointParameters)
+        camera, limits = self.declare(CameraParameters), self.declare(LimitParameters)
+        self.calibration = Calibration(camera, self.joints, limits)
+        self.failure: InputError | None = None
+        self._commands = CommandPublisher(self, self.declare(DriverParameters).driver, self.joints)
+        self._camera = CameraInput(self, self.joints, self._step, self.calibration.observe_joints)
+        self._born = time.monotonic_ns()
+
+    def tick(self) -> None:
+        """Give up on an input that never comes, or that stopped."""
+        super().tick()
+        for source in self._camera.images, self._camera.joints:
+            if time.monotonic_ns() - max(source.arrival, self._born) > _PATIENCE:
+                self._fail(InputError(f'nothing came on {source.topic} for 30 s'))
+
+    def _step(self, frame: Frame, header: object) -> None:
+        now = time.monotonic_ns()
+        try:
+            if command := self.calibration.step(frame, now):
+                self._commands.publish(command)
+        except InputError as error:
+            self._fail(error)
+        self.health.processed(now, frame.stamp)
+        if self.calibration.result:
+            loop.stop()
+
+    def _fail(self, error: InputError) -> None:
+        self.failure = self.failure or error
+        loop.stop()
+
+
+def _summary(found: Measurement, given: JointParameters) -> str:
+    summary = (
+        f'signs {list(found.joint_signs)}, field of view {math.degrees(found.horizontal_fov):.1f}°, '
+        f'roll {math.degrees(found.camera_roll):.1f}°, delay {found.picture_delay * 1e3:.0f} ms'
+    )
+    if all(a != b for a, b in zip(found.joint_signs, given.joint_signs, strict=True)):
+        summary += '. If the picture is upside down, add 3.1416 to camera_roll and calibrate again'
+    return summary
+
+
+def main() -> int:
+    """Calibrate, and write nothing unless it worked."""
+    node = Calibrate()
+    print('calibrate: sweeping each joint by 6° to either side, for about 25 s', flush=True)
+    loop.spin(node)
+    if node.failure:
+        raise InputError(f'{node.failure}. Nothing was written.')
+    if not (found := node.calibration.result):
+        print('calibrate: stopped early. Nothing was written.')
+        return _INTERRUPTED
+    try:
+        found.save(node.output)
+    except OSError as error:
+        raise InputError(f'cannot write {node.output}: {error.strerror}') from None
+    print(f'calibrate: wrote {node.output}: {_summary(found, node.joints)}')
+    return 0
