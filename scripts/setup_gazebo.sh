@@ -7,20 +7,14 @@ prefix=${GAZE_GAZEBO_PREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/gaze_active_samplin
 
 # Gazebo renders through the system's EGL; Mesa's needs no graphics card.
 if ! compgen -G '/usr/share/glvnd/egl_vendor.d/*.json' >/dev/null; then
-  mesa=(libegl1 libegl-mesa0 libgl1-mesa-dri)
-  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-  echo "Installing ${mesa[*]}" >&2
-  if ! { $as_root apt-get update && $as_root apt-get install -y "${mesa[@]}"; } >&2; then
-    echo "Gazebo needs an EGL driver to render: install ${mesa[*]} or their equivalents." >&2
-    exit 1
-  fi
+  "$(dirname "${BASH_SOURCE[0]}")/apt.sh" libegl1 libegl-mesa0 libgl1-mesa-dri >&2
 fi
 
 mkdir -p "$(dirname "$prefix")"
 exec 9>"$prefix.lock"
 flock 9
 if [ ! -e "$prefix/.complete" ]; then
-  if ! installer=$(type -P micromamba mamba conda | head -n 1; true) || [ -z "$installer" ]; then
+  if ! installer=$(type -P micromamba || type -P mamba || type -P conda); then
     echo 'Gazebo comes from conda-forge: put micromamba, mamba or conda on PATH and run this again.' >&2
     exit 1
   fi

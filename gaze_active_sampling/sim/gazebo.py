@@ -1,0 +1,100 @@
+"""Starting Gazebo on the shipped world, and judging a run by Gazebo's own poses."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ..errors import InputError
+
+WORLD = 'plaza'
+ON_FIGURE = math.radians(5)
+
+
+@dataclass(frozen=True)
+class Gazebo:
+    """One installation of Gazebo."""
+
+    resources: Path  # the package's `resource` folder
+    prefix: Path | None = None  # a conda environment; None is the `gz` on PATH
+
+    def __post_init__(self) -> None:
+        if not shutil.which(self.program('gz')):
+            where = f"in '{self.prefix}'" if self.prefix else 'on PATH'
+            raise InputError(
+                f'no Gazebo {where}: set gazebo_prefix to what scripts/setup_gazebo.sh prints'
+            )
+
+    def program(self, name: str) -> str:
+        """How to call one of the installation's programs."""
+        return str(self.prefix / 'bin' / name) if self.prefix else name
+
+    def server(self, window: bool = False) -> list[str]:
+        """The command that loads the world, paused; `-r` after it would start it too."""
+        headless = [] if window else ['-s', '--headless-rendering']
+        return [self.program('gz'), 'sim', *headless, f'{WORLD}.sdf']
+
+    def environment(self) -> dict[str, str]:
+        """What to add to the environment of Gazebo's programs."""
+        package = Path(__file__).parents[1]  # the portrait is model://sim/face.jpg
+        folders = self.resources / 'gazebo', self.resources / 'head', package
+        added = {
+            'GZ_SIM_RESOURCE_PATH': os.pathsep.join(map(str, folders)),
+            'GZ_IP': os.environ.get('GZ_IP', '127.0.0.1'),
+        }
+        if self.prefix:
+            # What activating the environment would set, with ROS's own Gazebo libraries masked.
+            added |= {
+                'PATH': f'{self.prefix / "bin"}{os.pathsep}{os.environ["PATH"]}',
+                'OGRE2_RESOURCE_PATH': str(self.prefix / 'lib' / 'OGRE-Next'),
+                'GZ_CONFIG_PATH': str(self.prefix / 'share' / 'gz'),
+                'LD_LIBRARY_PATH': '',
+            }
+        return added
+
+
+def aim_errors(poses: Iterable[str]) -> np.ndarray:
+    """Rows of simulation time, and radians from the camera's axis to the nearest figure's middle.
+
+    `poses` are the lines of `gz topic --echo --json-output` on the world's `dynamic_pose/info`.
+    """
+    rows = []
+    for line in poses:
+        message = json.loads(line)
+        stamp = message['header'].get('stamp', {})
+        # A link's pose is relative to its model, and entities are numbered depth first.
+        entities = sorted(message['pose'], key=lambda entity: entity['id'])
+        figures = []
+        for entity in entities:
+            if entity['name'] == 'head' or entity['name'].startswith('figure'):
+                origin, turn = _pose(entity)
+            elif entity['name'] == 'camera_link':
+                position, own_turn = _pose(entity)
+                eye, axis = origin + turn.apply(position), (turn * own_turn).apply([1, 0, 0])
+            elif entity['name'] == 'body':
+                figures.append(origin + turn.apply(_pose(entity)[0]))
+        rays = np.array(figures) - eye
+        errors = np.arctan2(np.linalg.norm(np.cross(rays, axis), axis=1), rays @ axis)
+        rows.append((int(stamp.get('sec', 0)) + stamp.get('nsec', 0) / 1e9, errors.min()))
+    return np.array(rows).reshape(-1, 2)
+
+
+def share_on_target(errors: np.ndarray) -> float:
+    """The share of simulation time in which the error of `aim_errors` is within `ON_FIGURE`."""
+    return float(np.average(errors[1:, 1] <= ON_FIGURE, weights=np.diff(errors[:, 0])))
+
+
+def _pose(entity: dict[str, Any]) -> tuple[np.ndarray, Rotation]:
+    # Protobuf's JSON leaves out fields that are zero.
+    position = [entity['position'].get(axis, 0.0) for axis in 'xyz']
+    quaternion = [entity['orientation'].get(part, 0.0) for part in 'xyzw']
+    return np.array(position), Rotation.from_quat(quaternion)
