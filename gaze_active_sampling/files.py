@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,10 +27,15 @@ def replacing(path: str | Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(path.parent, os.W_OK):
         raise InputError(f'{path.parent} is not writable')
-    with TemporaryDirectory(prefix='.draft-', dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        yield draft
-        if draft.is_file():
-            with draft.open('rb+') as file:
-                os.fsync(file.fileno())  # some file systems report a full disk only now
-        draft.replace(path)
+    try:
+        with TemporaryDirectory(prefix='.draft-', dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            yield draft
+            if draft.is_file():
+                with draft.open('rb+') as file:
+                    os.fsync(file.fileno())  # some file systems report a full disk only now
+            draft.replace(path)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise InputError(f'cannot write in {path.parent}: {error.strerror}') from None

@@ -21,7 +21,7 @@ def test_ros_and_pip_give_one_version():
 
 
 def test_the_wheel_holds_all_that_the_command_needs(tmp_path):
-    pytest.importorskip('setuptools', minversion='61')
+    pytest.importorskip('wheel')
     source, site = tmp_path / 'source', tmp_path / 'site'
     shutil.copytree(ROOT / 'gaze_active_sampling', source / 'gaze_active_sampling')
     for name in 'setup.py', 'setup.cfg', 'pyproject.toml', 'README.md', 'LICENSE':

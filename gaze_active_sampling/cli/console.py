@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import sys
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import Generic, TypeVar
 
@@ -14,10 +16,21 @@ from ..media.source import DamageError
 
 T = TypeVar('T')
 
+_READ_AHEAD = 2  # frames
+
 
 def warn(text: str) -> None:
     """Print a line without breaking the progress bar."""
     tqdm.write(f'gaze: {text}', sys.stderr)
+
+
+def read_ahead(frames: Iterator[T]) -> Iterator[T]:
+    """The same frames, decoded on a second core while the caller works on the earlier ones."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(list, islice(frames, 1)) for _ in range(_READ_AHEAD))
+        while batch := coming.popleft().result():
+            coming.append(reader.submit(list, islice(frames, 1)))
+            yield batch[0]
 
 
 class Pass(Generic[T]):

@@ -27,14 +27,14 @@ def run(args: argparse.Namespace) -> int:
     from ..errors import InputError
     from ..media.bag_writer import writing_bag
     from ..media.recording import open_recording
-    from .console import Pass, warn
+    from .console import Pass, read_ahead, warn
 
     recording = open_recording(args.input, fps=args.fps, warn=warn)
     if recording.topic:
         raise InputError(f'{args.input} is a bag already: give a video or a folder of frames')
     with (
         writing_bag(args.out, args.topic, args.jpeg) as bag,
-        Pass(iter(recording), recording.count) as frames,
+        Pass(read_ahead(iter(recording)), recording.count) as frames,
     ):
         for frame in frames:
             bag.add(frame)

@@ -71,7 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BaseException as error:
         if not _interrupted(error):
             raise
-        return _end('stopped; earlier results are unchanged', 0)
+        return _end('stopped', 0)
     return status
 
 

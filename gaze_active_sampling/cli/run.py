@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     from ..report.results import writing_results
     from ..sampler import GazeSampler
     from ..settings import Settings
-    from .console import Pass
+    from .console import Pass, read_ahead
     from .session import describe, open_input, summarise
 
     values = dict(args.set)
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     seeds = range(args.seed, args.seed + description.observers)
     samplers = [GazeSampler(args.preset, seed, args.faces, **values) for seed in seeds]
     with (
-        Pass(recording.numbered(), recording.count) as frames,
+        Pass(read_ahead(recording.numbered()), recording.count) as frames,
         writing_results(args.out, description, args.video) as results,
     ):
         for number, frame in frames:

@@ -182,9 +182,10 @@ class _Joiner:
             self._waiting.popleft()
             yield content if isinstance(content, InputError) else self._frame(content, stamp)
         if now is None and self._other_joints and not self._poses:
+            wanted, found = self._joints.joint_names, sorted(self._other_joints)
             self._warn(
-                f'the joints {" and ".join(self._joints.joint_names)} are not in the bag, so the camera '
-                f'counts as fixed: set joint_names from {", ".join(sorted(self._other_joints))}'
+                f'the joints {" and ".join(wanted)} are not in the bag, so the camera counts as '
+                f'fixed: set joint_names from {", ".join(found)}'
             )
 
     def _frame(self, content: Any, stamp: int) -> Frame | InputError:

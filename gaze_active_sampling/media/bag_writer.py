@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ from ..signals import SECOND, Frame
 from .bag import COMPRESSED_IMAGE, IMAGE, message_types
 from .storage import require_rosbags
 
-_METADATA_VERSION = 8  # from 9 on, Humble cannot parse the QoS field
+_METADATA_VERSION: Final = 8  # from 9 on, Humble cannot parse the QoS field
 
 
 class BagWriter:

@@ -39,25 +39,27 @@ class Recording(ABC):
         """Each frame with its place in the recording, from 0; skipped frames keep theirs."""
         self.skipped = 0
         first: int | None = None
-        number, elapsed, fault = -1, 0, 'it is empty'
+        number, elapsed = -1, 0
+        faults: list[str] = []  # untold until a frame is good, as one error may say it all
         try:
             for number, frame in enumerate(self._read()):
                 if isinstance(frame, InputError):
                     self.skipped += 1
-                    fault = str(frame)
-                    # Until a frame is good, the error below may be all there is to say.
-                    if self.skipped <= _NAMED_SKIPS and self.count != 1:
-                        self._warn(f'skipped frame {number}: {frame}')
-                    continue
-                first = frame.stamp if first is None else first
-                elapsed = frame.stamp - first
-                yield number, frame
+                    if self.skipped <= _NAMED_SKIPS:
+                        faults.append(f'frame {number}: {frame}')
+                else:
+                    first = frame.stamp if first is None else first
+                    elapsed = frame.stamp - first
+                    yield number, frame
+                while faults and first is not None:
+                    self._warn(f'skipped {faults.pop(0)}')
         except DamageError as error:
             place = f'after frame {number} ({elapsed / SECOND:.2f} s)'
             place = 'before its first frame' if first is None else place
             raise DamageError(f'{self.path} is damaged {place}: {error}') from None
         if first is None:
-            raise InputError(f'{self.path} has no readable frame: {fault}')
+            cause = faults[0] if faults else 'it is empty, or its codec is unknown to OpenCV'
+            raise InputError(f'{self.path} has no readable frame; {cause}')
 
     @abstractmethod
     def _read(self) -> Iterator[Frame | InputError]:

@@ -106,6 +106,11 @@ class _Part:
             with self._reader() as reader:
                 for connection in reader.connections:
                     counts[self._topic(connection)] += connection.msgcount
+                # MCAP's index is optional, and without one rosbags may miss messages.
+                if self.path.suffix == '.mcap':
+                    chunks = reader.storage.chunks
+                    if not any(chunk.channel_count for chunk in chunks):
+                        return False
         except Exception:
             return False
         self.counts = counts

@@ -18,9 +18,9 @@ _DRIFT = 0.01  # share of a longer delay that is believed at each frame
 
 
 def stamp_of(message: Any) -> int:
-    """A message's header stamp in nanoseconds."""
+    """A message's header stamp in nanoseconds; 0 if it is unset."""
     stamp = message.header.stamp
-    return int(stamp.sec) * SECOND + int(stamp.nanosec)
+    return max(int(stamp.sec) * SECOND + int(stamp.nanosec), 0)
 
 
 def read_camera(info: Any) -> Camera | None:

@@ -40,6 +40,7 @@ class Video(Recording):
             check_size(*map(int, size))
         except InputError as error:
             raise InputError(f'{self.path}: {error}') from None
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # the default differs between versions
         return capture
 
     def _read(self) -> Iterator[Frame | InputError]:
@@ -59,7 +60,9 @@ class Video(Recording):
                 seen, failures = seen + failures + 1, 0
                 stamp = round(capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6)
                 # Raw streams have no timestamps, nor do the last frames under older OpenCV.
-                last = max(stamp, 0) if last is None else stamp if stamp > last else last + period
+                if last is not None and stamp > last:
+                    period = stamp - last
+                last = max(stamp, 0) if last is None else last + period
                 yield Frame(image, last)
         finally:
             capture.release()

@@ -75,10 +75,12 @@ class Still:
         return float(self.gaze.choice.salience.surprise.max()) * (1.01 - self.gaze.disorder)
 
     def shrink(self) -> None:
-        """Keep no more of the picture than is shown."""
+        """Keep the picture at the size at which it is shown."""
         height, width = self.image.shape[:2]
-        zoom = min(_STILL_SIDE / max(width, height), 1)
-        self.image = resized_bgr(self.image, (math.ceil(width * zoom), math.ceil(height * zoom)))
+        zoom = _STILL_SIDE / max(width, height)
+        self.image = resized_bgr(
+            self.image, (max(round(width * zoom), 1), max(round(height * zoom), 1))
+        )
 
 
 class Digest:
@@ -146,6 +148,11 @@ class Digest:
         """The frame with the sharpest surprise in each of up to 24 equal stretches."""
         self._stills[-1].shrink()
         return self._stills
+
+    def steps(self, regime: Regime) -> np.ndarray:
+        """The sampled shifts of one regime, as (N, 2) degrees of pan and tilt."""
+        shifts = self.shifts.records
+        return shifts['step'][shifts['levy'] == (regime == Regime.LEVY)]
 
     @property
     def mean_disorder(self) -> float:

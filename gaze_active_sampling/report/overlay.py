@@ -32,7 +32,7 @@ class SurpriseTint:
         strength = np.sqrt(np.maximum(surprise - np.median(surprise), 0) / self._scale)
         cover = cv2.cvtColor((strength * 150).astype(np.uint8), cv2.COLOR_GRAY2BGR)
         cover = cv2.resize(cover, None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
-        paint = (cover * (np.float32(bgr(SURPRISE)) / 255)).astype(np.uint8)
+        paint = (cover * (np.array(bgr(SURPRISE), np.float32) / 255)).astype(np.uint8)
         size = canvas.shape[1::-1]
         cv2.multiply(canvas, cv2.resize(255 - cover, size), canvas, 1 / 255)
         cv2.add(canvas, cv2.resize(paint, size), canvas)

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..signals import Regime
 from .digest import Digest, Still
-from .palette import REGIMES
+from .palette import NAMES, REGIMES
 from .scene import scene_of
 
 _KEY_FRAMES = 4
@@ -60,6 +60,7 @@ def render(run: Mapping[str, Any], digest: Digest) -> str:
         head=head,
         key_frames=key_frames,
         modes=_modes(digest),
+        regimes=_regimes(run, digest),
         command=escape(run['command']),
         version=escape(run['version']),
         parameters=_parameters(run),
@@ -94,6 +95,20 @@ def _tiles(run: Mapping[str, Any], digest: Digest) -> str:
     if run['on_target'] is not None:
         tiles['on target'] = f'{run["on_target"]:.0%}'
     return ''.join(f'<div><b>{value}</b>{name}</div>' for name, value in tiles.items())
+
+
+def _regimes(run: Mapping[str, Any], digest: Digest) -> str:
+    rows = []
+    for regime, name in NAMES.items():
+        lengths = np.hypot(*digest.steps(regime).T)
+        cells = [
+            f'{digest.regimes[regime] / digest.regimes.total():.0%}',
+            *(f'{np.percentile(lengths, q):.1f}°' if len(lengths) else '–' for q in (50, 90)),
+            f'{run["parameters"][f"{regime}_alpha"]:g}',
+        ]
+        figures = ''.join(f'<td>{cell}</td>' for cell in cells)
+        rows.append(f'<tr><th><span class="key {regime}">{name}</span></th>{figures}</tr>')
+    return ''.join(rows)
 
 
 def _modes(digest: Digest) -> str:

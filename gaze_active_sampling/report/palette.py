@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..signals import Regime
 
 REGIMES = {Regime.BROWNIAN: '#2fa8f0', Regime.LEVY: '#ff9416'}
+NAMES = {Regime.BROWNIAN: 'Brownian', Regime.LEVY: 'Lévy'}
 SURPRISE = '#ff2d78'
 EYES = '#4dffb0'
 

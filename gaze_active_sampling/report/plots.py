@@ -20,13 +20,12 @@ from ..scoring.measures import fit_alpha
 from ..signals import Regime
 from .digest import Digest, Still
 from .overlay import Overlay
-from .palette import REGIMES
+from .palette import NAMES, REGIMES
 from .scene import Scene
 
 MAX_DRAWN_SHIFTS = 300
 
 _INK, _FAINT = '#27303c', '#e3e7ec'
-_NAMES = {Regime.BROWNIAN: 'Brownian', Regime.LEVY: 'Lévy'}
 _BINS = 500  # along the time axis
 _STYLE: dict[Any, Any] = {
     'font.size': 9,
@@ -57,7 +56,7 @@ def style() -> Iterator[None]:
 
 def scanpath(digest: Digest, scene: Scene) -> str:
     """Shifts as lines and their landing points as dots, coloured by regime."""
-    figure, axes = _on_scene(scene, scene.image)
+    figure, axes = _on_scene(scene, cv2.convertScaleAbs(scene.image, alpha=0.8))
     shifts = digest.shifts.records
     shifts = shifts[:: len(shifts) // (MAX_DRAWN_SHIFTS + 1) + 1]
     colours = np.where(shifts['levy'], REGIMES[Regime.LEVY], REGIMES[Regime.BROWNIAN]).tolist()
@@ -79,8 +78,9 @@ def heat_map(digest: Digest, scene: Scene) -> str:
         bottom - top,
     )
     cells = [max(round(160 * side / max(height, width)), 1) for side in (height, width)]
-    counts = np.histogram2d(*shares.T[::-1].clip(0, 1), bins=cells, range=[(0, 1), (0, 1)])[0]
-    density = cv2.resize(cv2.GaussianBlur(counts.astype(np.float32), (0, 0), 3), (width, height))
+    counts = np.zeros(cells, np.float32)
+    np.add.at(counts, tuple((shares[:, ::-1].clip(0, 0.9999) * cells).astype(int).T), 1)
+    density = cv2.resize(cv2.GaussianBlur(counts, (0, 0), 3), (width, height))
     level = np.sqrt(density / density.max())
     colour = mpl.colormaps['inferno'](0.15 + 0.85 * level, bytes=True)[..., :3]
     cover = np.minimum(level * 1.6, 0.85)
@@ -115,7 +115,7 @@ def disorder_and_regime(digest: Digest, threshold: float) -> str:
     upper.tick_params(labelbottom=False)
     for regime, low, high in (Regime.BROWNIAN, levy, 1), (Regime.LEVY, 0, levy):
         lower.fill_between(
-            time, low, high, step='mid', color=REGIMES[regime], linewidth=0, label=_NAMES[regime]
+            time, low, high, step='mid', color=REGIMES[regime], linewidth=0, label=NAMES[regime]
         )
     lower.set(ylim=(0, 1), yticks=(), ylabel='regime')
     return _over_time(figure, lower, digest)
@@ -143,15 +143,15 @@ def shift_lengths(digest: Digest) -> str:
     """The share of shifts that are at least so long, on log-log axes, with each regime's α."""
     figure = Figure(figsize=(5.2, 3.5))
     axes = figure.add_axes((0.14, 0.14, 0.83, 0.82), xscale='log', yscale='log')
-    shifts, longest = digest.shifts.records, 1.0
+    longest = 1.0
     for regime, colour in REGIMES.items():
-        steps = shifts['step'][shifts['levy'] == (regime == Regime.LEVY)]
+        steps = digest.steps(regime)
         lengths = np.sort(np.hypot(*steps.T))[::-1]
         ranks = np.unique(np.geomspace(1, max(len(lengths), 1), 120).round().astype(int))
         ranks = ranks[: len(lengths)]
         alpha = fit_alpha(steps)
         fit = 'too few to fit α' if alpha is None else f'fitted α = {alpha:.2f}'
-        label = f'{_NAMES[regime]}, {fit}'
+        label = f'{NAMES[regime]}, {fit}'
         axes.plot(
             lengths[ranks - 1],
             ranks / max(len(lengths), 1),
@@ -162,7 +162,9 @@ def shift_lengths(digest: Digest) -> str:
             linewidth=1,
         )
         longest = max(longest, lengths.max(initial=0))
-    axes.set(xlim=(longest / 300, longest * 1.5), ylim=(0.5 / max(len(shifts), 10), 1.3))
+    axes.set(
+        xlim=(longest / 300, longest * 1.5), ylim=(0.5 / max(len(digest.shifts.records), 10), 1.3)
+    )
     axes.set(xlabel='shift length (°)', ylabel='share at least this long')
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_formatter('{x:g}')
@@ -192,11 +194,7 @@ def _on_scene(scene: Scene, image: np.ndarray) -> tuple[Figure, Axes]:
     whole = width + 0.7, height + 0.55
     figure = Figure(figsize=whole, dpi=170)
     axes = figure.add_axes((0.6 / whole[0], 0.45 / whole[1], width / whole[0], height / whole[1]))
-    axes.imshow(
-        cv2.convertScaleAbs(image, alpha=0.8 if image is scene.image else 1),
-        extent=scene.extent,
-        interpolation='bilinear',
-    )
+    axes.imshow(image, extent=scene.extent, interpolation='bilinear')
     names = ('pan (° left)', 'tilt (° down)') if scene.angular else ('x (px)', 'y (px)')
     axes.set(xlabel=names[0], ylabel=names[1], frame_on=False, autoscale_on=False)
     axes.locator_params(nbins=6)

@@ -67,7 +67,7 @@ def _panorama(stills: list[Still], spots: np.ndarray) -> Scene:
     image = np.full((size[1], size[0], 3), _UNSEEN, np.uint8)
     nearest = np.ones(size[::-1], np.float32)  # 0 at a picture's centre and 1 at its edge
     for still in stills:
-        camera, extent = still.view.camera, np.float32(still.image.shape[1::-1])
+        camera, extent = still.view.camera, still.image.shape[1::-1]
         shares = (still.view.pixels(directions) + 0.5) / (camera.width, camera.height)
         shares = cv2.resize(shares.clip(-9, 9).astype(np.float32).reshape(rows, columns, 2), size)
         u, v = cv2.split(shares)

@@ -69,7 +69,8 @@ def score_fixations(
     if not wandering:
         raise InputError("no fixation in the run's frames lies inside the picture")
 
-    rows = _means(values, ('nss', 'auc')) | {'people': {}}
+    rows = _means(values, ('nss', 'auc'))
+    rows['people'] = {}
     human = _shift_lengths(people, frames, size)
     for name, tracks in ('gaze', run), ('random', [wandering]), ('people', people):
         if len(lengths := _shift_lengths(tracks, frames, size)):

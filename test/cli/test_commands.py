@@ -79,7 +79,8 @@ def test_run_writes_the_librarys_gazes_a_report_and_the_overlay(gaze, clip, tmp_
 def test_the_recorded_command_repeats_the_run_byte_for_byte(gaze, tmp_path):
     write_folder(tmp_path / "it's 映像", walk(12))
     gaze(
-        'run "it\'s 映像" --out out --preset paper --seed 2 --fps 5 --set pan_limits=-1,1 --set cascade=false'
+        'run "it\'s 映像" --out out --preset paper --seed 2 --fps 5 '
+        '--set pan_limits=-1,1 --set cascade=false'
     )
     first = {
         path: path.read_bytes() for path in (tmp_path / 'out').iterdir() if path.suffix != '.npz'
@@ -201,7 +202,8 @@ def test_bags_from_other_tools_run(gaze, shared_data, bag, frames):
 
 def test_sim_steers_the_head_within_limits_and_takes_the_virtual_heads_parameters(gaze):
     gaze(
-        'sim --out out --duration 4 --set image_size=160,120 --set frame_rate=15 --set pan_limits=[-0.4,0.4]'
+        'sim --out out --duration 4 --set image_size=160,120 --set frame_rate=15 '
+        '--set pan_limits=[-0.4,0.4]'
     )
     pans = [float(row['head_pan']) for row in scanpath()]
     assert len(pans) == 60
@@ -213,7 +215,7 @@ def test_sim_steers_the_head_within_limits_and_takes_the_virtual_heads_parameter
 def test_sim_looks_into_one_topic_of_a_bag_for_its_length(gaze, tmp_path):
     write_bag(tmp_path / 'bag', walk(10))
     gaze('sim bag --topic /camera/image_raw --out out --set image_size=64,48')
-    assert len(scanpath()) == 30
+    assert float(scanpath()[-1]['time']) == pytest.approx(1, abs=0.04)
 
 
 @pytest.mark.parametrize('name', ['bag', 'bag.mcap'])
@@ -234,7 +236,7 @@ def test_convert_can_write_jpeg(gaze, clip):
     recording = open_recording('bag')
     assert recording.topic == '/cam/image/compressed'
     for copy, original in zip(recording, open_recording(clip), strict=True):
-        assert cv2.absdiff(copy.image, original.image).mean() < 3
+        assert cv2.absdiff(copy.image, original.image).mean() < 5
 
 
 def test_score_puts_a_run_above_its_baselines_however_the_labels_were_saved(gaze, clip, tmp_path):

@@ -1,0 +1,140 @@
+"""Time, memory and report size of the `gaze` command. It needs ffmpeg to make its inputs."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from .clips import CLIPS, print_table
+
+_DECODE = 'import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass'
+_READ = (
+    'import sys\nfrom gaze_active_sampling.media.recording import open_recording\n'
+    'for _ in open_recording(sys.argv[1]): pass'
+)
+_PETS = CLIPS / 'pets2009' / 's2l1.mp4'
+_FACES = CLIPS / 'find' / '011.mp4'
+_FRAMES = 250  # in the ten seconds that every longer input repeats
+
+
+class Cost(NamedTuple):
+    """What one process took."""
+
+    cpu: float  # s
+    wall: float  # s
+    memory: float  # peak resident MB
+
+
+def python(*arguments: object) -> Cost:
+    """Run Python to its end, with one thread in each numerical library."""
+    threads = dict.fromkeys(('OPENBLAS_NUM_THREADS', 'OPENCV_FOR_THREADS_NUM'), '1')
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        env=os.environ | threads,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f'failed: {arguments}')
+    return Cost(
+        usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024
+    )
+
+
+def gaze(*arguments: object) -> Cost:
+    """Run the command."""
+    return python('-m', 'gaze_active_sampling.cli', *arguments)
+
+
+def ffmpeg(*arguments: object) -> Path:
+    """Make the file that the last argument names."""
+    subprocess.run(['ffmpeg', '-v', 'error', '-y', *map(str, arguments)], check=True)
+    return Path(str(arguments[-1]))
+
+
+def encode(size: str, rate: str, folder: Path) -> Path:
+    """Ten seconds of H.264."""
+    options = '-frames:v', _FRAMES, '-s', size, '-c:v', 'libx264', '-preset', 'veryfast'
+    return ffmpeg('-i', _FACES, *options, '-b:v', rate, folder / f'{size}.mp4')
+
+
+def repeat(clip: Path, seconds: int, folder: Path) -> Path:
+    """A clip, round and round."""
+    return ffmpeg('-stream_loop', -1, '-i', clip, '-t', seconds, '-c', 'copy', folder / 'long.mp4')
+
+
+def figures(large: Path, folder: Path) -> Iterator[tuple[object, ...]]:
+    """The three headline figures."""
+    video, out = repeat(large, 300, folder), folder / 'out'
+    alone, ours = python('-c', _DECODE, video), gaze('run', video, '--out', out)
+    for clock, mine, theirs in ('CPU', ours.cpu, alone.cpu), ('wall', ours.wall, alone.wall):
+        measure = f'`gaze run` on five minutes of 1080p over decoding alone, {clock} time'
+        yield measure, 1.5, 1.1, f'{mine / theirs:.2f} ({mine:.0f} s over {theirs:.0f} s)'
+    usual, long = (gaze('run', repeat(_PETS, s, folder), '--out', out).memory for s in (360, 3600))
+    measured = f'{long / usual:.2f} ({long:.0f} MB over {usual:.0f} MB)'
+    yield 'Peak memory on an hour over six minutes', 1.2, 1.05, measured
+    size = (out / 'report.html').stat().st_size / 1e6
+    yield "The report's size for an hour", '10 MB', '3 MB', f'{size:.1f} MB'
+    seconds = median(gaze('--help').wall for _ in range(9))
+    yield '`gaze --help`', '0.3 s', '0.1 s', f'{seconds:.2f} s'
+
+
+def inputs(clip: Path, folder: Path) -> Iterator[tuple[object, ...]]:
+    """Each kind of input: CPU seconds for reading it, and for the whole command."""
+    with TemporaryDirectory(dir=folder) as name:
+        frames, raw, packed = (Path(name, kind) for kind in ('frames', 'raw', 'packed'))
+        frames.mkdir()
+        ffmpeg('-i', clip, '-q:v', 3, frames / '%d.jpg')
+        gaze('convert', clip, '--out', raw)
+        gaze('convert', clip, '--out', packed, '--jpeg')
+        kinds = {'H.264': clip, 'JPEG folder': frames, 'raw bag': raw, 'JPEG bag': packed}
+        for kind, path in kinds.items():
+            read, run = python('-c', _READ, path), gaze('run', path, '--out', folder / 'out')
+            yield f'{kind}, {clip.stem}', read.cpu, run.cpu, round(run.memory)
+
+
+def commands(folder: Path) -> Iterator[tuple[object, ...]]:
+    """The other things that a user calls."""
+    out = folder / 'out'
+    lines = {
+        '`run` on `pets2009` (795 frames)': ('run', _PETS, '--out', out),
+        'The same with `--video`': ('run', _PETS, '--out', out, '--video'),
+        'The same with `--observers 5`': ('run', _PETS, '--out', out, '--observers', 5),
+        '`score --boxes` on that': ('score', out, '--boxes', _PETS.with_suffix('.boxes.csv')),
+        '`run` on `find/011` (523 frames)': ('run', _FACES, '--out', out),
+        '`score --fixations` on that': (
+            'score',
+            out,
+            '--fixations',
+            _FACES.with_suffix('.gaze.csv'),
+        ),
+        '`convert --jpeg` of `pets2009`': ('convert', _PETS, '--jpeg', '--out', folder / 'bag'),
+        '`sim`, the generated scene': ('sim', '--out', out),
+    }
+    for name, line in lines.items():
+        cost = gaze(*line)
+        yield name, cost.cpu, round(cost.memory)
+
+
+def main() -> None:
+    """Print the tables."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        small, large = encode('320x180', '300k', folder), encode('1920x1080', '6M', folder)
+        print_table(('Measure', 'Must', 'Goal', 'Measured'), figures(large, folder))
+        header = f'{_FRAMES} frames', 'Reading alone, CPU s', '`gaze run`, CPU s', 'Peak MB'
+        print_table(header, (row for clip in (small, large) for row in inputs(clip, folder)))
+        print_table(('Command', 'CPU s', 'Peak MB'), commands(folder))
+
+
+if __name__ == '__main__':
+    main()
