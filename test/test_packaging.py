@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -21,7 +22,7 @@ def test_ros_and_pip_give_one_version():
 
 
 def test_the_wheel_holds_all_that_the_command_needs(tmp_path):
-    pytest.importorskip('wheel')
+    pytest.importorskip('setuptools', minversion=None if find_spec('wheel') else '70.1')
     source, site = tmp_path / 'source', tmp_path / 'site'
     shutil.copytree(ROOT / 'gaze_active_sampling', source / 'gaze_active_sampling')
     for name in 'setup.py', 'setup.cfg', 'pyproject.toml', 'README.md', 'LICENSE':

@@ -27,12 +27,12 @@ def digest_of(frames):
 
 
 def test_a_brief_event_is_the_sharpest_still_and_is_left_out_of_the_scene():
-    ground = texture(160, 120)
+    ground = texture(560, 420)
 
     def picture(number):
         image = ground.copy()
         if 70 <= number < 74:
-            image[50:70, number * 3 - 160 :][:, :20] = 255
+            image[150:220, number * 10 - 500 :][:, :70] = 255
         return image
 
     digest = digest_of(Frame(picture(n), n * 100 * MS) for n in range(200))
