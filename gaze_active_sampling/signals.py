@@ -10,12 +10,26 @@ from enum import Enum
 
 import numpy as np
 
+from .errors import InputError
 from .head.camera import Camera
 from .head.view import Angles, View
 
 SECOND = 1_000_000_000
 
 Pixel = tuple[float, float]  # x right, y down
+
+
+def checked_shape(image: np.ndarray) -> tuple[int, int]:
+    """The height and width of a usable image, or an error that says what is wrong with it."""
+    if not isinstance(image, np.ndarray):
+        raise InputError(f'the image must be a NumPy array, not {type(image).__name__}')
+    if image.dtype != np.uint8:
+        raise InputError(f'the image must be uint8, not {image.dtype}')
+    if image.ndim < 2 or image.shape[2:] not in ((), (3,)):
+        raise InputError(f'the image must be grey (H, W) or BGR (H, W, 3), not {image.shape}')
+    if min(image.shape[:2]) < 2:
+        raise InputError(f'the image must be at least 2x2, not {image.shape[1]}x{image.shape[0]}')
+    return image.shape[0], image.shape[1]
 
 
 @dataclass(frozen=True)
@@ -134,6 +148,7 @@ class Gaze:
     priority: np.ndarray  # float32 map over the frame, before inhibition of return
     faces: tuple[Face, ...] = ()
     command: Command | None = None  # None unless a head is driven and free to move
+    shifted: bool = False  # a shift was made on this frame, as against fixating or pursuing
 
     @property
     def info(self) -> FrameInfo:

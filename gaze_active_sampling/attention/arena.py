@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..head.parameters import LimitParameters
 from ..head.view import Angles, View
 from .stable import reflect
 
@@ -17,26 +19,32 @@ class Arena:
     """One frame's view, and the head's reach if it is free to move."""
 
     view: View
-    reach: tuple[Angles, Angles] | None
+    reach: tuple[Angles, Angles] | None  # the least pan and tilt, and the greatest
+    limits: LimitParameters
 
     @property
     def foa(self) -> float:
         """The radius of the focus of attention, in radians."""
         return _FOA * min(self.view.camera.fov)
 
-    def walk(self, origin: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    def walk(self, origin: Angles, shifts: np.ndarray) -> np.ndarray:
         """The directions x + ξ (Eq. 10) for (N, 2) shifts in FOA, reflected at the borders."""
         if self.reach:
             low, high = np.array(self.reach)
-            return reflect(np.clip(origin, low, high) + shifts * self.foa, low, high)
+            return reflect(shifts * self.foa + self.nearest(origin), low, high)
         camera = self.view.camera
-        size = np.array([camera.width, camera.height])
-        pixels = self.view.pixels(origin[None]) + shifts * (_FOA * size.min())
-        return self.view.angles(reflect(pixels, np.zeros(2), size - 1.0))
+        pixels = shifts * (_FOA * min(camera.width, camera.height)) + self.view.pixel(origin)
+        last = np.array([camera.width - 1.0, camera.height - 1.0])
+        return self.view.angles(reflect(pixels, np.zeros(2), last))
 
-    def beyond_reach(self, directions: np.ndarray) -> np.ndarray:
-        """How far each of (N, 2) directions lies past the head's limits, in radians."""
+    def nearest(self, direction: Angles) -> Angles:
+        """The direction itself, or the nearest that the head can face."""
         if not self.reach:
-            return np.zeros(len(directions))
-        beyond: np.ndarray = np.hypot(*(directions - np.clip(directions, *self.reach)).T)
-        return beyond
+            return direction
+        (pan, tilt), (low, high) = direction, self.reach
+        return min(max(pan, low[0]), high[0]), min(max(tilt, low[1]), high[1])
+
+    def travel_time(self, direction: Angles) -> float:
+        """About how many seconds the head needs to face a direction."""
+        distance = math.dist(self.nearest(direction), self.view.axis) if self.reach else 0.0
+        return distance / self.limits.max_speed + math.sqrt(distance / self.limits.max_acceleration)

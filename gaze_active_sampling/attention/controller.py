@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from ..head.parameters import JointParameters, LimitParameters
 from ..head.pilot import Pilot
 from ..head.view import Angles, checked_angles
 from ..signals import Choice, Eyes, FrameInfo, Gaze, Mode
 from .arena import Arena
 from .curiosity import Curiosity
-from .gaze_shifts import GazeShifts, Scene
+from .fixation import Fixation
+from .gaze_shifts import GazeShifts
+from .outlook import Outlook
 from .parameters import ShiftParameters
 from .people import People
 from .priority import PriorityMap
-from .pursuit import Pursuit
+from .pursuit import Pursuit, moved
 from .stage import FrameClock, generator
 
 _DRIFT_TIME = 0.4  # s
+_SMALL_SHIFT = 1.3  # FOA
 
 
 class EyeballController:
@@ -36,8 +37,7 @@ class EyeballController:
         seed: int,
         drive: bool,
     ) -> None:
-        self._params, self._drive = params, drive
-        self._travel_time = 1 / limits.max_speed + math.sqrt(1 / limits.max_acceleration)
+        self._params, self._limits, self._drive = params, limits, drive
         self._pilot = Pilot(joints, limits)
         self._random = generator(seed, 'shifts')
         self._clock = FrameClock()
@@ -69,93 +69,78 @@ class EyeballController:
     def step(self, choice: Choice, eyes: Eyes | None, now: int) -> Gaze:
         """The gaze after one frame. `eyes` are the newest known; None when none are looked for."""
         info, pilot = choice.salience.info, self._pilot
-        view = info.view
-        seconds, fresh = self._clock.tick(info)
-        if fresh:
-            self._start(info)
-        else:
-            self._time += seconds
+        seconds = self._advance(info)
         if self._drive:
             pilot.observe_frame(info, now)
         held = pilot.hold_reason(now) is not None
         driven = pilot.measured is not None and info.has_joints
-        arena = Arena(view, pilot.reach if driven and not held else None)
+        arena = Arena(info.view, pilot.reach if driven and not held else None, self._limits)
 
-        priority = PriorityMap(choice.salience.surprise, view.camera)
+        priority = PriorityMap(choice.salience.surprise, info.view.camera)
         faces = self._people.update(eyes, info, seconds)
         if faces:
             priority.add_faces(faces, self._params.face_priority, seconds)
         if arena.reach and info.clear:
-            self._curiosity.see(view, self._time)
+            self._curiosity.see(info.view, self._time)
+        people = self._people.known if eyes else None
+        curiosity = self._params.curiosity if arena.reach else 0.0
+        outlook = Outlook(choice, arena, priority, people, self._time, seconds, curiosity)
 
-        shifts, base_turn = self._shifts, np.array(info.base_turn)
-        shifts.target.advance(seconds, base_turn - self._base_turn)
-        self._base_turn = base_turn
-        if directed := self._direction(info):
-            shifts.start_at(np.array(directed), self._time)
-        else:
-            seeks_faces = eyes is not None
-            shifts.step(
-                Scene(
-                    choice,
-                    arena,
-                    priority,
-                    self._people,
-                    self._time,
-                    seconds,
-                    seeks_faces,
-                    self._travel_time,
-                )
-            )
-
-        target = shifts.target
-        x, y = seen_at = view.pixels(target.direction[None])[0].tolist()
-        x, y = min(max(x, 0.0), view.camera.width - 1.0), min(max(y, 0.0), view.camera.height - 1.0)
-        if not arena.reach and [x, y] != seen_at:
-            target.direction = view.angles(np.array([[x, y]]))[0]
-        pan, tilt = (
-            np.clip(target.direction, *arena.reach) if arena.reach else target.direction
-        ).tolist()
+        if directed := self._direction(arena):
+            self._shifts.begin(Fixation(directed, self._time))
+        shifted = not directed and self._shifts.step(outlook)
+        fixation = self._shifts.fixation
+        target = fixation.target
+        pixel = info.view.pixel(target.direction)
+        x, y = info.view.camera.clip(pixel)
+        if not arena.reach and (x, y) != pixel:
+            target.direction = info.view.direction((x, y))
 
         command = None
         if driven:
-            # The picture is `delay` old, and the head gets there one frame from now.
-            goal = self._steady_aim(target, seconds, arena.foa) + target.velocity * (
-                max(info.delay, 0) + seconds
-            )
-            command = pilot.command(
-                tuple(goal.tolist()), tuple(target.velocity.tolist()), info.stamp, now
-            )
-        mode = Mode.HOLDING if held else Mode.DIRECTED if directed else shifts.mode
+            command = pilot.command(self._aim_at(target, outlook), target.velocity, info.stamp, now)
+        mode = Mode.HOLDING if held else Mode.DIRECTED if directed else fixation.mode(outlook)
+        pan, tilt = arena.nearest(target.direction)
         in_view = tuple(face for _, face in faces)
-        return Gaze(choice, x, y, pan, tilt, mode, priority.values, in_view, command)
+        return Gaze(choice, x, y, pan, tilt, mode, priority.values, in_view, command, shifted)
 
-    def _start(self, info: FrameInfo) -> None:
-        camera = info.view.camera
-        centre = info.view.angles(np.array([[camera.width - 1, camera.height - 1]]) / 2)[0]
-        self._time = 0.0
-        self._aim = centre
-        self._base_turn = np.array(info.base_turn)
-        self._directed = None
-        self._people = People()
-        self._curiosity = Curiosity(self._pilot.reach)
-        self._shifts = GazeShifts(self._params, self._curiosity, self._random, centre)
+    def _advance(self, info: FrameInfo) -> float:
+        """Move time, and the target, on to this frame; return the seconds since the last."""
+        seconds, fresh = self._clock.tick(info)
+        if fresh:
+            camera = info.view.camera
+            centre = info.view.direction(((camera.width - 1) / 2, (camera.height - 1) / 2))
+            self._time, self._aim, self._directed = 0.0, centre, None
+            self._people = People()
+            self._curiosity = Curiosity(self._pilot.reach)
+            self._shifts = GazeShifts(self._params, self._curiosity, self._random, centre)
+        else:
+            self._time += seconds
+            self._shifts.fixation.target.advance(
+                seconds, moved(info.base_turn, self._base_turn, -1)
+            )
+        self._base_turn: Angles = info.base_turn
+        return seconds
 
-    def _steady_aim(self, target: Pursuit, seconds: float, foa: float) -> np.ndarray:
-        """Small shifts are the gaze's alone, as they are the eyes' in people; the head drifts after."""
-        aim = self._aim + target.velocity * seconds
-        error = target.direction - aim
-        share = seconds / _DRIFT_TIME + (math.hypot(*error.tolist()) / (1.3 * foa)) ** 4
-        self._aim = aim + min(share, 1.0) * error
-        return self._aim
-
-    def _direction(self, info: FrameInfo) -> Angles | None:
+    def _direction(self, arena: Arena) -> Angles | None:
         """The `look_at` direction, while it lasts."""
         if self._request:
             self._directed, self._request = self._request, None
-            goal = np.clip(self._directed, *self._pilot.reach)
-            travel = math.dist(goal, (info.view.pan, info.view.tilt)) * self._travel_time
-            self._directed_until = self._time + travel + self._params.directed_time
+            wait = arena.travel_time(self._directed) + self._params.directed_time
+            self._directed_until = self._time + wait
         if self._directed and self._time > self._directed_until:
             self._directed = None
         return self._directed
+
+    def _aim_at(self, target: Pursuit, outlook: Outlook) -> Angles:
+        """The head's goal. As in people, small shifts are the gaze's alone and the head drifts."""
+        seconds = outlook.seconds
+        aim = moved(self._aim, target.velocity, seconds)
+        error = moved(target.direction, aim, -1)
+        share = (
+            seconds / _DRIFT_TIME + (math.hypot(*error) / (_SMALL_SHIFT * outlook.arena.foa)) ** 4
+        )
+        self._aim = moved(aim, error, min(share, 1.0))
+        # The picture is `delay` old, and the head gets there one frame from now.
+        lead = max(outlook.choice.salience.info.delay, 0) + seconds
+        return moved(self._aim, target.velocity, lead)

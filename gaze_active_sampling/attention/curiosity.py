@@ -9,56 +9,59 @@ import numpy as np
 from ..head.view import Angles, View
 
 _CELLS = 24  # each way across the head's reach
-_STALE_TIME = 4.0  # s unseen in which a place has regained most of its pull
-_UNVISITED_TIME = 40.0  # s; the same for a place that was seen, but only from the corner of the eye
-_UNVISITED_SHARE = 0.25
-_USABLE = 0.9  # of the field of view; an event on the very edge is easily missed
+_STALE_TIME = 8.0  # s unseen in which a place has regained most of its pull
+_UNVISITED_TIME = 60.0  # s; the same for a place that was seen, but only off centre
+_UNVISITED_SHARE = 0.2
+_CENTRE = 0.4  # of the field of view
 
 
 class Curiosity:
     """Keeps, in head-base angles, how long ago each direction in reach was seen and looked at."""
 
     def __init__(self, reach: tuple[Angles, Angles]) -> None:
-        centres = (np.arange(_CELLS) + 0.5) / _CELLS
-        self._pans, self._tilts = (
-            low + centres * (high - low) for low, high in zip(*reach, strict=True)
-        )
-        # Nothing has been seen yet.
-        self._seen = np.full((_CELLS, _CELLS), -10 * _STALE_TIME)
+        self._low = np.array(reach[0])
+        self._cell = np.maximum(np.subtract(reach[1], reach[0]), 1e-9) / _CELLS
+        self._centres = self._low[:, None] + self._cell[:, None] * (np.arange(_CELLS) + 0.5)
+        self._seen = np.full((_CELLS, _CELLS), -10 * _STALE_TIME)  # by pan, then tilt
         self._visited = np.full((_CELLS, _CELLS), -_UNVISITED_TIME)
+        self._pull = np.zeros((_CELLS, _CELLS))
 
     def see(self, view: View, time: float) -> None:
         """Mark what a clear frame showed."""
-        wide, high = _half_extent(view)
-        for times, share in (self._seen, 1.0), (self._visited, 0.4):
-            left, right = self._pans.searchsorted(
-                (view.pan - wide * share, view.pan + wide * share)
-            )
-            top, bottom = self._tilts.searchsorted(
-                (view.tilt - high * share, view.tilt + high * share)
-            )
-            times[top:bottom, left:right] = time
+        (wide, high), (pans, tilts) = _half_extent(view), self._centres
+        for times, share in (self._seen, 1.0), (self._visited, _CENTRE):
+            a, b = pans.searchsorted((view.pan - wide * share, view.pan + wide * share))
+            c, d = tilts.searchsorted((view.tilt - high * share, view.tilt + high * share))
+            times[a:b, c:d] = time
 
     def pull(self, directions: np.ndarray, view: View, time: float) -> np.ndarray:
         """From 0 to 1: how much that is stale a look in each of (N, 2) directions would show."""
-        wide, high = _half_extent(view)
-        across = np.abs(directions[:, :1] - self._pans)
-        down = np.abs(directions[:, 1:] - self._tilts)
-        stale = -np.expm1((self._seen - time) / _STALE_TIME)
-        columns, rows = (
-            across <= np.maximum(across.min(1, keepdims=True), wide),
-            down <= np.maximum(down.min(1, keepdims=True), high),
-        )
-        shown = ((rows @ stale) * columns).sum(1) / (rows.sum(1) * columns.sum(1)).max()
-        unvisited = -np.expm1(
-            (self._visited[down.argmin(1), across.argmin(1)] - time) / _UNVISITED_TIME
-        )
-        pull: np.ndarray = shown + _UNVISITED_SHARE * (unvisited - shown)
+        apart = np.abs(self._centres[:, :, None] - self._centres[:, None])
+        shows = apart <= np.array(_half_extent(view))[:, None, None] - self._cell[:, None, None] / 4
+        shows |= apart == 0
+        # A corner shows in few views, so it counts for more: the looks then tile the reach.
+        across, down = shows / shows.sum(1, keepdims=True)
+        stale = across @ -np.expm1((self._seen - time) / _STALE_TIME) @ down.T
+        unvisited = -np.expm1((self._visited - time) / _UNVISITED_TIME)
+        self._pull = stale * (1 + _UNVISITED_SHARE * (unvisited - 1)) / max(stale.max(), 1e-9)
+        pan, tilt = self._index(directions).T
+        pull: np.ndarray = self._pull[pan, tilt]
         return pull
+
+    def slide(self, direction: Angles, radius: float) -> Angles:
+        """The best direction close to this one, by the last `pull`: the −∇U of Eq. 1."""
+        low, high = self._index(np.add(direction, [[-radius], [radius]])).tolist()
+        near = self._pull[low[0] : high[0] + 1, low[1] : high[1] + 1]
+        pan, tilt = divmod(int(near.argmax()), near.shape[1])
+        return float(self._centres[0, low[0] + pan]), float(self._centres[1, low[1] + tilt])
+
+    def _index(self, directions: np.ndarray) -> np.ndarray:
+        index: np.ndarray = ((directions - self._low) / self._cell).clip(0, _CELLS - 1)
+        return index.astype(np.intp)
 
 
 def _half_extent(view: View) -> tuple[float, float]:
     wide, high = view.camera.fov
     if abs(math.sin(view.roll)) > math.sqrt(0.5):
         wide, high = high, wide
-    return _USABLE * wide / 2 / max(math.cos(view.tilt), 0.3), _USABLE * high / 2
+    return wide / 2, high / 2

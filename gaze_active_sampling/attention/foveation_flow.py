@@ -7,14 +7,13 @@ import math
 import cv2
 import numpy as np
 
-from ..errors import InputError
 from ..head.alignment import STILL, Alignment
 from ..head.camera import Camera
 from ..head.ego_motion import EgoMotion
 from ..head.lens import Lens
 from ..head.parameters import CameraParameters
 from ..head.view import Angles, View, checked_angles
-from ..signals import Frame, FrameInfo, Motion, Pixel
+from ..signals import Frame, FrameInfo, Motion, Pixel, checked_shape
 from .flow import mean_flow
 from .foveation import CELL, Fovea, shrink, working_size
 from .light import local_contrast, relight
@@ -49,7 +48,7 @@ class FoveationFlow:
 
     def step(self, frame: Frame, fixation: Pixel | None = None) -> Motion:
         """The motion since the last frame, seen from `fixation` (None: the centre)."""
-        height, width = _checked_shape(frame.image)
+        height, width = checked_shape(frame.image)
         joints = None if frame.joints is None else checked_angles(frame.joints, 'joints')
         last = self._camera
         if last and ((last.width, last.height) != (width, height) or frame.stamp < self._stamp):
@@ -171,15 +170,3 @@ def _shared_cells(homography: np.ndarray, cells: tuple[int, int]) -> np.ndarray:
         flags=cv2.INTER_NEAREST,
     )
     return cv2.erode(shared, _NEIGHBOURS, borderValue=(0,)).view(bool)
-
-
-def _checked_shape(image: np.ndarray) -> tuple[int, int]:
-    if not isinstance(image, np.ndarray):
-        raise InputError(f'the image must be a NumPy array, not {type(image).__name__}')
-    if image.dtype != np.uint8:
-        raise InputError(f'the image must be uint8, not {image.dtype}')
-    if image.ndim < 2 or image.shape[2:] not in ((), (3,)):
-        raise InputError(f'the image must be grey (H, W) or BGR (H, W, 3), not {image.shape}')
-    if min(image.shape[:2]) < 2:
-        raise InputError(f'the image must be at least 2x2, not {image.shape[1]}x{image.shape[0]}')
-    return image.shape[0], image.shape[1]

@@ -10,10 +10,10 @@ import numpy as np
 CHANNELS = 2
 
 _NEARBY = 2  # cells
-_STIRRING = 0.1  # the least response that counts as motion
+_STIRRING = 0.04  # the least response that counts as motion
 _PAUSE = 0.5  # s; a shorter lull does not count as rest
 _RECOVERY = 4.0  # how much faster rest undoes familiarity than motion builds it
-_WARY, _USED = 0.55, 0.72  # familiarity at which interest starts to fall, and has gone
+_WARY, _USED = 0.6, 0.72  # familiarity at which interest starts to fall, and has gone
 _RESIDUE = 0.02  # of the surprise, so that a familiar mover still stands out from nothing at all
 
 

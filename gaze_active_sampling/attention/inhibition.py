@@ -6,6 +6,8 @@ from collections import deque
 
 import numpy as np
 
+from ..head.view import Angles
+
 _DEPTH = 0.9
 _MARKS = 8
 
@@ -17,9 +19,9 @@ class Inhibition:
         self._fading_time = fading_time
         self._marks: deque[tuple[float, ...]] = deque(maxlen=_MARKS)
 
-    def mark(self, direction: np.ndarray, radius: float, time: float) -> None:
+    def mark(self, direction: Angles, radius: float, time: float) -> None:
         """Inhibit the surroundings of a direction."""
-        self._marks.append((*direction.tolist(), radius, time))
+        self._marks.append((*direction, radius, time))
 
     def gain(self, directions: np.ndarray, time: float) -> np.ndarray:
         """What is left of the worth of each of (N, 2) directions."""

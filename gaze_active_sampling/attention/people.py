@@ -5,21 +5,20 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from ..head.view import View
+from ..head.view import Angles, View
 from ..signals import SECOND, Eyes, Face, FrameInfo
 
 _MISSED_TIME = 0.7  # s in view without being found, after which a face has gone
 _ABSENT_TIME = 30.0  # s for which a face out of view is remembered
+_SAME_FACE = 2.5  # eye distances
 _TOO_OLD = 1.0  # s between the eyes' frame and the present one
 
 
-@dataclass
+@dataclass(eq=False)
 class Person:
     """A face that was found lately."""
 
-    eyes: np.ndarray  # (2, 2): the pan and tilt of each eye
+    eyes: tuple[Angles, Angles]
     confidence: float
     age: float = 0.0  # s since it was first found
     missed: float = 0.0  # s in view since it was last found
@@ -27,15 +26,15 @@ class Person:
     activity: float = 0.0  # recent surprise on the face
 
     @property
-    def direction(self) -> np.ndarray:
+    def direction(self) -> Angles:
         """The point between the eyes."""
-        middle: np.ndarray = (self.eyes[0] + self.eyes[1]) / 2
-        return middle
+        left, right = self.eyes
+        return (left[0] + right[0]) / 2, (left[1] + right[1]) / 2
 
     @property
     def size(self) -> float:
         """The angle between the eyes."""
-        return math.dist(*self.eyes.tolist())
+        return math.dist(*self.eyes)
 
 
 class People:
@@ -60,33 +59,25 @@ class People:
 
         visible = []
         for person in self.known:
-            left, right = map(tuple, info.view.pixels(person.eyes).tolist())
+            left, right = map(info.view.pixel, person.eyes)
             if info.view.camera.contains(left) and info.view.camera.contains(right):
-                person.missed += seconds * (person.absent > 0)
+                person.missed += seconds * (person.absent > 0 and info.clear)
                 visible.append((person, Face(left, right, person.confidence)))
         self.known = [p for p in self.known if p.missed < _MISSED_TIME and p.absent < _ABSENT_TIME]
         return visible
 
     def _meet(self, face: Face, view: View, unmatched: list[Person]) -> None:
-        found = Person(view.angles(np.array([face.left, face.right])), face.confidence)
-        if not np.isfinite(found.eyes).all():
+        if not math.isfinite(sum(face.left) + sum(face.right)):
             return
-        person = _nearest(unmatched, found.direction, 0.02)
-        if person is None:
+        found = Person((view.direction(face.left), view.direction(face.right)), face.confidence)
+        gaps = [math.dist(person.direction, found.direction) for person in unmatched]
+        if not gaps or min(gaps) > _SAME_FACE * found.size:
             self.known.append(found)
             return
-        unmatched[:] = [other for other in unmatched if other is not person]
+        person = unmatched.pop(gaps.index(min(gaps)))
         person.eyes, person.confidence = found.eyes, found.confidence
         person.missed = person.absent = 0.0
 
 
 def _belongs(eyes: FrameInfo, present: FrameInfo) -> bool:
     return eyes.resets == present.resets and abs(eyes.stamp - present.stamp) < _TOO_OLD * SECOND
-
-
-def _nearest(people: list[Person], direction: np.ndarray, radius: float) -> Person | None:
-    def gap(person: Person) -> float:
-        return math.dist(person.direction, direction) - 1.5 * person.size
-
-    person = min(people, key=gap, default=None)
-    return person if person and gap(person) < radius else None

@@ -63,6 +63,11 @@ class PriorityMap:
         surprise: np.ndarray = self.surprise.take(index.astype(np.intp)) * inside
         return surprise
 
+    def peak(self) -> tuple[Pixel, float]:
+        """The most surprising pixel, and its surprise."""
+        row, column = divmod(int(self.surprise.argmax()), self.surprise.shape[1])
+        return self._to_pixels(column, row), float(self.surprise[row, column])
+
     def peak_near(self, pixel: Pixel) -> tuple[Pixel, float]:
         """The centre of the mover closest to a pixel of the frame, and its surprise."""
         x, y = self._to_cells(*pixel)
@@ -76,7 +81,10 @@ class PriorityMap:
             if mass < 1e-9:
                 return pixel, 0.0
             x, y, strength = sum_x / mass, sum_y / mass, math.sqrt(mass / (math.pi * radius**2))
-        return ((x + 0.5) / self._scale[0] - 0.5, (y + 0.5) / self._scale[1] - 0.5), strength
+        return self._to_pixels(x, y), strength
+
+    def _to_pixels(self, x: float, y: float) -> Pixel:
+        return (x + 0.5) / self._scale[0] - 0.5, (y + 0.5) / self._scale[1] - 0.5
 
     def _to_cells(self, x: float, y: float) -> Pixel:
         return (x + 0.5) * self._scale[0] - 0.5, (y + 0.5) * self._scale[1] - 0.5

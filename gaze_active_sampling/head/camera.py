@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -77,7 +79,7 @@ class Camera:
         """K."""
         return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1.0]])
 
-    @property
+    @cached_property
     def fov(self) -> tuple[float, float]:
         """Horizontal and vertical field of view in radians, without the distortion."""
         return 2 * math.atan(self.width / 2 / self.fx), 2 * math.atan(self.height / 2 / self.fy)
@@ -85,6 +87,11 @@ class Camera:
     def contains(self, pixel: Sequence[float]) -> bool:
         """Whether a point lies in the image."""
         return -0.5 < pixel[0] < self.width - 0.5 and -0.5 < pixel[1] < self.height - 0.5
+
+    def clip(self, pixel: tuple[float, float]) -> tuple[float, float]:
+        """The point itself, or the nearest one in the image."""
+        x, y = pixel
+        return min(max(x, 0.0), self.width - 1.0), min(max(y, 0.0), self.height - 1.0)
 
     def every_pixel(self) -> np.ndarray:
         """Each pixel's (x, y), row by row."""
@@ -100,26 +107,33 @@ class Camera:
             self, width=width, height=height, fx=self.fx * sx, fy=self.fy * sy, cx=cx, cy=cy
         )
 
-    def normalise(self, pixels: np.ndarray) -> np.ndarray:
-        """Where the rays of (N, 2) pixels cross the plane at unit depth."""
+    def normalise(self, u: Any, v: Any) -> tuple[Any, Any]:
+        """Where a pixel's ray crosses the plane at unit depth. Takes numbers or 1-D arrays."""
         if not self.distortion:
-            return (pixels - (self.cx, self.cy)) / (self.fx, self.fy)
+            return (u - self.cx) / self.fx, (v - self.cy) / self.fy
         import cv2  # here, because the nodes that only pass a camera on are smaller without it
 
         undistort = cv2.fisheye.undistortPoints if self.fisheye else cv2.undistortPoints
-        points = np.array(pixels, np.float64).reshape(-1, 1, 2)
-        return undistort(points, self.matrix, np.array(self.distortion)).reshape(-1, 2)
+        points = np.column_stack([u, v]).astype(np.float64)[:, None]
+        return _like(u, undistort(points, self.matrix, np.array(self.distortion)))
 
-    def project(self, plane: np.ndarray) -> np.ndarray:
+    def project(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The inverse of `normalise`."""
         if not self.distortion:
-            return plane * (self.fx, self.fy) + (self.cx, self.cy)
+            return x * self.fx + self.cx, y * self.fy + self.cy
         import cv2
 
         # A lens polynomial folds back far outside the picture: follow it only as far as it holds.
         reach = 1.3 * math.hypot(self.width / self.fx, self.height / self.fy) / 2
-        beyond = 1.0 if self.fisheye else np.maximum(np.hypot(*plane.T) / reach, 1)[:, None]
-        rays = np.column_stack([plane / beyond, np.ones(len(plane))]).reshape(-1, 1, 3)
+        beyond = np.maximum(np.hypot(x, y) / (1e3 if self.fisheye else reach), 1)
+        rays = np.column_stack([x, y, beyond]).astype(np.float64)[:, None]
         project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
         pixels = project(rays, _NO_MOTION, _NO_MOTION, self.matrix, np.array(self.distortion))[0]
-        return (pixels.reshape(-1, 2) - (self.cx, self.cy)) * beyond + (self.cx, self.cy)
+        centre = self.cx, self.cy
+        return _like(x, (pixels - centre) * np.reshape(beyond, (-1, 1, 1)) + centre)
+
+
+def _like(given: Any, points: np.ndarray) -> tuple[Any, Any]:
+    """OpenCV's (N, 1, 2) points as two arrays, or as two numbers if a number was `given`."""
+    x, y = points.reshape(-1, 2).T
+    return (x, y) if np.ndim(given) else (float(x[0]), float(y[0]))

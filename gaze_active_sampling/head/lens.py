@@ -19,8 +19,8 @@ class Lens:
         if not camera.distortion:
             return
         # Zoom out until the middle of every edge fits, so that little of the view is lost.
-        edges = np.array([[0, camera.cy], [camera.width - 1, camera.cy]])
-        width = float(np.ptp(camera.normalise(edges)[:, 0])) * camera.fx
+        left, right = (camera.normalise(u, camera.cy)[0] for u in (0.0, camera.width - 1.0))
+        width = (right - left) * camera.fx
         zoom = min(max(camera.width / width, 0.5), 1.5) if width > 0 else 1.0
         self.ideal = replace(
             camera, fx=camera.fx * zoom, fy=camera.fy * zoom, distortion=(), fisheye=False
@@ -40,8 +40,8 @@ class Lens:
 
 
 def _lookup(target: Camera, source: Camera) -> np.ndarray:
-    pixels = source.project(target.normalise(target.every_pixel()))
-    return pixels.T.reshape(2, target.height, target.width).astype(np.float32, order='C')
+    pixels = source.project(*target.normalise(*target.every_pixel().T))
+    return np.array(pixels, np.float32).reshape(2, target.height, target.width)
 
 
 def _remap(picture: np.ndarray, lookup: np.ndarray) -> np.ndarray:

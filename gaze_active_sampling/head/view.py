@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,12 @@ def angles_towards(x: float, y: float, z: float) -> Angles:
     return math.atan2(y, x), math.atan2(-z, math.hypot(x, y))
 
 
+# One formula serves single points, for which NumPy is several times slower, and arrays.
+_SCALAR = SimpleNamespace(
+    sin=math.sin, cos=math.cos, arctan2=math.atan2, hypot=math.hypot, maximum=max
+)
+
+
 @dataclass(frozen=True)
 class View:
     """What a camera sees from one pose of the head."""
@@ -57,20 +63,44 @@ class View:
     tilt: float = 0.0
     roll: float = 0.0
 
-    @cached_property
-    def _rotation(self) -> np.ndarray:
-        # Pan only adds to the azimuth; leaving it out keeps angles continuous past ±π.
-        return rotation(0.0, self.tilt, self.roll)
+    @property
+    def axis(self) -> Angles:
+        """Where the camera points."""
+        return self.pan, self.tilt
+
+    def direction(self, pixel: tuple[float, float]) -> Angles:
+        """The pan and tilt that would centre a pixel."""
+        return self._unproject(*pixel, _SCALAR)
+
+    def pixel(self, direction: Angles) -> tuple[float, float]:
+        """The inverse of `direction`. What is behind the camera lands far outside the image."""
+        return self._project(*direction, _SCALAR)
 
     def angles(self, pixels: np.ndarray) -> np.ndarray:
-        """The (N, 2) pans and tilts that would centre each of (N, 2) pixels."""
-        turn = self._rotation
-        x, y, z = turn[:, :2] @ self.camera.normalise(pixels).T + turn[:, 2:]
-        return np.array([self.pan - np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))]).T
+        """`direction` for (N, 2) pixels."""
+        return np.array(self._unproject(pixels[:, 0], pixels[:, 1], np)).T
 
     def pixels(self, angles: np.ndarray) -> np.ndarray:
-        """The inverse of `angles`. Directions behind the camera land far outside the image."""
-        left, down = angles[:, 0] - self.pan, angles[:, 1]
-        level = np.cos(down)
-        rays = self._rotation.T @ [-np.sin(left) * level, np.sin(down), np.cos(left) * level]
-        return self.camera.project((rays[:2] / np.maximum(rays[2], 1e-6)).T)
+        """`pixel` for (N, 2) directions."""
+        return np.array(self._project(angles[:, 0], angles[:, 1], np)).T
+
+    # Pan only adds to the azimuth, which keeps angles continuous past ±π.
+
+    def _unproject(self, u: Any, v: Any, xp: Any) -> tuple[Any, Any]:
+        x, y = _turn(*self.camera.normalise(u, v), self.roll)
+        z, y = _turn(1.0, y, self.tilt)
+        return self.pan - xp.arctan2(x, z), xp.arctan2(y, xp.hypot(x, z))
+
+    def _project(self, pan: Any, tilt: Any, xp: Any) -> tuple[Any, Any]:
+        right, level = self.pan - pan, xp.cos(tilt)
+        z, y = _turn(xp.cos(right) * level, xp.sin(tilt), -self.tilt)
+        z = xp.maximum(z, 1e-6)
+        return self.camera.project(*_turn(xp.sin(right) * level / z, y / z, -self.roll))
+
+
+def _turn(a: Any, b: Any, angle: float) -> tuple[Any, Any]:
+    """The point (a, b) turned from the a axis towards the b axis."""
+    if angle == 0:
+        return a, b
+    cos, sin = math.cos(angle), math.sin(angle)
+    return cos * a - sin * b, sin * a + cos * b

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
 from ..head.camera import Camera
 from ..head.view import View
 from ..media.recording import open_recording
+from ..media.source import Recording
 from ..signals import SECOND, Frame
 from .scene import Scene
 from .square import Square
@@ -28,11 +28,13 @@ class RecordedScene(Scene):
 
     def __init__(
         self,
-        path: str | Path,
+        recording: Recording | str | Path,
         fov: float = math.pi / 2,
         boxes: Mapping[int, np.ndarray] | None = None,
     ) -> None:
-        self._recording, self._fov, self._boxes = open_recording(path), fov, boxes or {}
+        if not isinstance(recording, Recording):
+            recording = open_recording(recording)
+        self._recording, self._fov, self._boxes = recording, fov, boxes or {}
         self._frames = self._for_ever()
         # A late picture looks back in time, so the last second of frames is kept.
         self._recent = deque([next(self._frames), next(self._frames)])
@@ -72,14 +74,12 @@ class RecordedScene(Scene):
         time, period = 0.0, 1.0
         while True:
             last = None
-            for number, frame in enumerate(self._recording):
+            for number, frame in self._recording.numbered():
                 if last:
                     period = min(max((frame.stamp - last.stamp) / SECOND, 1e-3), 1.0)
                     time += period
                 last = frame
                 yield time, number, frame
-            if last is None:
-                raise InputError('the recording has no frames')
             time += period
 
 

@@ -1,0 +1,74 @@
+"""One look: at a face, at a mover, or at an empty place."""
+
+from __future__ import annotations
+
+import math
+
+from ..head.view import Angles
+from ..signals import Mode
+from .outlook import Outlook
+from .people import Person
+from .pursuit import Pursuit
+
+_RECALL_TIME = 0.35  # s in which the memory of a target's surprise fades
+_PATIENCE = 0.25  # s for which a target that was followed for as long may stand still
+_ARRIVED = 1.5  # FOA between the head's axis and the target
+_PURSUIT_SPEED = 0.02  # rad/s
+
+
+class Fixation:
+    """Keeps the gaze on its target from one shift to the next."""
+
+    def __init__(
+        self, direction: Angles, time: float, surprise: float = 0.0, person: Person | None = None
+    ) -> None:
+        self.target = Pursuit(direction)
+        self.start = time
+        self.person = person
+        self.surprise = surprise  # the target's, lately
+        self.looked = 0.0  # s of clear frames since the head arrived
+        self._patience = 0.05
+
+    def mode(self, outlook: Outlook) -> Mode:
+        """What the gaze is doing."""
+        if self.person:
+            return Mode.EYE_CONTACT
+        if not outlook.is_worthy(self.surprise):
+            return Mode.EXPLORING
+        moving = math.hypot(*self.target.velocity) > _PURSUIT_SPEED
+        return Mode.PURSUING if moving else Mode.FIXATING
+
+    def follow(self, outlook: Outlook) -> None:
+        """Find the target again in this frame."""
+        if self.person and self.person not in (outlook.people or ()):
+            self.person = None
+        if self.person:
+            sighting = self.person.direction if self.person.absent == 0 else None
+        else:
+            sighting = self._sight_mover(outlook)
+        if sighting:
+            self.target.correct(sighting, outlook.seconds)
+        else:
+            self.target.coast(outlook.seconds)
+
+    def _sight_mover(self, outlook: Outlook) -> Angles | None:
+        arena, seconds, direction = outlook.arena, outlook.seconds, self.target.direction
+        view = arena.view
+        if not outlook.choice.salience.info.clear:
+            return None
+        if not arena.reach or math.dist(arena.nearest(direction), view.axis) < _ARRIVED * arena.foa:
+            self.looked += seconds
+        pixel = view.pixel(direction)
+        if not view.camera.contains(pixel):
+            if self.looked:
+                self.surprise = 0.0
+            return None
+        pixel, surprise = outlook.priority.peak_near(pixel)
+        self.surprise = max(surprise, self.surprise * math.exp(-seconds / _RECALL_TIME))
+        if surprise > 0.15 * self.surprise and outlook.is_worthy(surprise):
+            self._patience = min(self._patience + seconds, _PATIENCE)
+            return view.direction(pixel)
+        self._patience -= seconds
+        if self._patience < 0:
+            self.surprise, self._patience = surprise, 0.0
+        return None
