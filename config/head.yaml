@@ -10,7 +10,7 @@
     ## The set of values that other parameters start from. (default, paper)
     preset: default
 
-    ## Seed of every random draw. (0 to 9.22337e+18)
+    ## Seed of every random draw. (0 to 9007199254740992)
     # seed: 0
 
     ## Watch the stream for faces, and meet people's eyes.
@@ -130,14 +130,14 @@
 
     ## Energy at which the response is half its greatest, so that slow movers count too. 0 is
     ## linear. (0 to 100; working px²)
-    # motion_saturation: 0.4
+    # motion_saturation: 0.7
 
     ## Power that the surprise is raised to. (0.1 to 4)
     # surprise_exponent: 0.5
 
     ## Watching time after which a place that never stops moving is ignored. 0 is never. (0 to 3600;
     ## s)
-    # habituation_time: 12.0
+    # habituation_time: 10.0
 
     ## Added to the map before points are drawn, so that a faint map is a flat one. (0 to 10)
     # surprise_floor: 0.002
@@ -151,9 +151,9 @@
     # windows_per_side: 4
 
     ## A frame with Δ above this counts as disordered. (0 to 1)
-    # disorder_threshold: 0.7
+    # disorder_threshold: 0.66
 
-    ## a₀ = b₀: the Beta prior's count of each kind of frame. (0.001 to 1e+06)
+    ## a₀ = b₀: the Beta prior's count of each kind of frame. (0.001 to 1000000)
     # regime_prior: 0.1
 
     ## Time in which the counts fade. 0 is never. (0 to 3600; s)
@@ -188,8 +188,8 @@
     ## Time in which inhibition of return fades. (0.01 to 3600; s)
     # inhibition_time: 4.0
 
-    ## Worth of a place long unseen, where the most surprising is worth 1. (0 to 10)
-    # curiosity: 0.2
+    ## Worth of a place long unseen, in units of surprise; a new mover has about 2. (0 to 10)
+    # curiosity: 0.08
 
     ## Height of a face in the priority map, in units of surprise. (0 to 1000)
     # face_priority: 6.0

@@ -52,7 +52,7 @@ def allowed(spec: Spec) -> str:
     """A parameter's choices or range, if it has any."""
     if spec.choices:
         return ', '.join(map(str, spec.choices))
-    return '{:g} to {:g}'.format(*spec.limits) if spec.limits else ''
+    return '{:.16g} to {:.16g}'.format(*spec.limits) if spec.limits else ''
 
 
 def reference() -> str:

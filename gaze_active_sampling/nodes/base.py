@@ -58,7 +58,7 @@ class GazeNode(Node):
         depth = LOCKSTEP_DEPTH if self.lockstep else 10
         return self.create_publisher(kind, topic, profile(depth, kept=self.lockstep))
 
-    def every(self, period: float, callback: Callable[[], None]) -> Timer:
+    def every(self, period: float, callback: Callable[[], object]) -> Timer:
         """A timer on the steady clock."""
         return self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 

@@ -31,8 +31,8 @@ def image_topic(node: GazeNode) -> tuple[type, str]:
 def listen_to_images(
     node: GazeNode, topic: tuple[type, str], callback: Callable[[Any], object], main: bool = True
 ) -> Input:
-    """Subscribe to frames. With one frame waiting behind the next, a slow node drops the rest."""
-    return node.listen(*topic, callback, 2, main=main, latched=node.lockstep)
+    """Subscribe to frames. A short queue rides out a burst; a slow node drops the older ones."""
+    return node.listen(*topic, callback, 3, main=main, latched=node.lockstep)
 
 
 class CameraInput:

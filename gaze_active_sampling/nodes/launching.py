@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from launch.action import Action
 from launch.actions import DeclareLaunchArgument, Shutdown
 from launch.events.process import ProcessExited
+from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
-
-from launch import Action, LaunchContext
 
 from ..head.drivers import COMMAND_TOPICS
 from .catalogue import STAGES

@@ -6,12 +6,12 @@ stage's own work. This loop keeps one wait set and calls back directly, through 
 
 from __future__ import annotations
 
-import gc
 import threading
 
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 
+from .footprint import settle
 from .inputs import Input
 
 _LONGEST_WAIT = 250_000_000  # ns; a signal does not interrupt the wait
@@ -28,8 +28,7 @@ def spin(*nodes: Node) -> None:
 
     Only a timer's callback may create or destroy a subscription, a service or a timer.
     """
-    # What start-up made stays for good; sweeping it again would delay a frame by tens of ms.
-    gc.freeze()
+    settle()
     try:
         waiter = _Waiter(nodes)
         while not _stopped.is_set():

@@ -12,6 +12,8 @@ from ..errors import InputError
 
 BAD_INPUT = 2  # the exit code after which starting again cannot help
 _THREAD_COUNTS = ('OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS', 'OPENCV_FOR_THREADS_NUM')
+_CAMERAS = ('player', 'virtual_head', 'gazebo_relay')
+_PROFILES = ('FASTRTPS_DEFAULT_PROFILES_FILE', 'FASTDDS_DEFAULT_PROFILES_FILE')
 
 
 def main(name: str) -> int:
@@ -21,6 +23,9 @@ def main(name: str) -> int:
     # The maps are small: a pool of threads in each node only takes cores from the robot.
     for variable in _THREAD_COUNTS:
         os.environ.setdefault(variable, '1')
+
+    if name in _CAMERAS:
+        _enlarge_shared_memory()
 
     import rclpy
 
@@ -40,6 +45,15 @@ def main(name: str) -> int:
         # Ctrl-C reaches a launched node twice: from the terminal, and again from launch.
         _on_signals(signal.SIG_IGN)
         rclpy.try_shutdown()
+
+
+def _enlarge_shared_memory() -> None:
+    """Use config/fastdds.xml, which says why, unless the user has a profile of their own."""
+    from ament_index_python import get_package_share_directory
+
+    if not any(name in os.environ for name in _PROFILES):
+        share = get_package_share_directory('gaze_active_sampling')
+        os.environ.update(dict.fromkeys(_PROFILES, f'{share}/config/fastdds.xml'))
 
 
 def _on_signals(handler: Callable[..., object] | signal.Handlers) -> None:

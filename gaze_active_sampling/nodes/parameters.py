@@ -14,7 +14,7 @@ class RunParameters(Parameters):
     preset: str = parameter(
         'default', 'The set of values that other parameters start from.', choices=PRESETS
     )
-    seed: int = parameter(0, 'Seed of every random draw.', limits=(0, 2**63 - 1))
+    seed: int = parameter(0, 'Seed of every random draw.', limits=(0, 2**53))
     faces: bool = parameter(False, "Watch the stream for faces, and meet people's eyes.")
     lockstep: bool = parameter(
         False, 'Wait for all inputs of each frame and drop none. For recordings and simulations.'

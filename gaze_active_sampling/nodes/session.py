@@ -63,6 +63,13 @@ def executable(name: str) -> str:
     return str(Path(get_package_prefix(_PACKAGE), 'lib', _PACKAGE, name))
 
 
+def parameter_arguments(parameters: Mapping[str, Any]) -> list[str]:
+    """Values as they follow `--ros-args`."""
+    texts = (json.dumps(value, default=str, ensure_ascii=False) for value in parameters.values())
+    pairs = zip(parameters, texts, strict=True)
+    return [word for name, text in pairs for word in ('-p', f'{name}:={text}')]
+
+
 class Process(subprocess.Popen):
     """A child process whose output is kept."""
 
@@ -120,9 +127,7 @@ class Session:
 
     def start(self, name: str, *ros_arguments: str, **parameters: Any) -> Process:
         """Start one of the package's executables."""
-        arguments = list(ros_arguments)
-        for key, value in parameters.items():
-            arguments += ['-p', f'{key}:={json.dumps(value, default=str, ensure_ascii=False)}']
+        arguments = *ros_arguments, *parameter_arguments(parameters)
         return self.run(executable(name), '--ros-args', *arguments)
 
     def start_stages(self, *ros_arguments: str, **parameters: Any) -> dict[str, Process]:

@@ -1,0 +1,176 @@
+"""Latency, CPU and lost frames of the real executables: `python -m benchmarks.ros_speed`.
+
+This process plays the camera and the head, with the middleware's default settings.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from gaze_active_sampling.srv import FindEyes
+from sensor_msgs.msg import CameraInfo, Image, JointState
+from trajectory_msgs.msg import JointTrajectory
+
+from gaze_active_sampling import EyeSearch, msg
+from gaze_active_sampling.nodes.camera_output import camera_info, header_at
+from gaze_active_sampling.nodes.convert import image_message
+from gaze_active_sampling.nodes.session import Process, Session
+from gaze_active_sampling.signals import SECOND
+
+from .clips import frames, print_table
+from .search import LIMITS, Scenario
+
+_PERIOD = 1 / 30
+_WARM_UP = 45  # frames
+
+
+def cpu_seconds(processes: Iterable[Process]) -> float:
+    """User and system time so far, of all threads."""
+    stats = (Path(f'/proc/{p.pid}/stat').read_text().rpartition(')')[2].split() for p in processes)
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf('SC_CLK_TCK')
+
+
+def start_peer(session: Session, role: object) -> Process:
+    """One of the empty nodes."""
+    return session.run(sys.executable, '-m', 'benchmarks.ros_peers', str(role))
+
+
+class Chain:
+    """Times frames from their publication to the command that follows, in one namespace."""
+
+    def __init__(self, session: Session, namespace: str, processes: Iterable[Process]) -> None:
+        self._session, self.processes = session, list(processes)
+        self._images = session.node.create_publisher(Image, f'{namespace}/image_raw', 10)
+        topic = f'{namespace}/joint_trajectory'
+        session.node.create_subscription(JointTrajectory, topic, self._on_command, 10)
+        session.wait(lambda: self._images.get_subscription_count())
+        self.command: JointTrajectory | None = None
+        self.latencies: list[float] = []
+
+    def _on_command(self, command: JointTrajectory) -> None:
+        self.command, self._answered = command, time.perf_counter()
+
+    def send(self, image: Image) -> None:
+        """Publish a frame, and wait for its command."""
+        self.command, sent = None, time.perf_counter()
+        self._images.publish(image)
+        self._session.wait(lambda: self.command or time.perf_counter() > sent + 0.5)
+        if self.command:
+            self.latencies.append(self._answered - sent)
+
+
+def latency(seconds: float, single_process: bool) -> Iterator[list[object]]:
+    """Our nodes steer a head that looks into PETS; the relays get each frame half a period later."""
+    head = Scenario('people', {'image_size': (640, 480), 'frame_rate': 30.0}).head(0)
+    with Session() as session:
+        joints = session.node.create_publisher(JointState, 'joint_states', 10)
+        info = session.node.create_publisher(CameraInfo, 'camera_info', 10)
+        if single_process:
+            ours = Chain(session, '', [session.start('pipeline', **LIMITS)])
+        else:
+            ours = Chain(session, '', session.start_stages(**LIMITS).values())
+        empty = Chain(session, '/empty', [start_peer(session, hop) for hop in range(4)])
+        session.spin(3)
+        for number in range(_WARM_UP + round(seconds / _PERIOD)):
+            due = time.perf_counter()
+            if number == _WARM_UP:
+                ours.latencies, empty.latencies = [], []
+                cpu_before = [cpu_seconds(chain.processes) for chain in (ours, empty)]
+            header = header_at(stamp := time.time_ns())
+            head.advance(stamp)
+            joints.publish(JointState(header=header, name=['pan', 'tilt'], position=head.joints()))
+            info.publish(camera_info(head.camera, header))
+            image = image_message(head.picture(), header)
+            image.encoding = 'rgb8'  # as most cameras; the swapped colours do not matter here
+            ours.send(image)
+            if ours.command:
+                point = ours.command.points[0]
+                head.command(tuple(point.positions), point.time_from_start.nanosec / SECOND)
+            time.sleep(max(due + 0.6 * _PERIOD - time.perf_counter(), 0))
+            empty.send(image)
+            time.sleep(max(due + _PERIOD - time.perf_counter(), 0))
+        cores = [
+            (cpu_seconds(chain.processes) - before) / seconds
+            for chain, before in zip((ours, empty), cpu_before, strict=True)
+        ]
+    name = '`pipeline`' if single_process else 'four nodes'
+    for title, share in ('median', 50), ('99th percentile', 99):
+        a, b = (1e3 * np.percentile(chain.latencies, share) for chain in (ours, empty))
+        yield [f'Image to command, {name}, {title} (ms)', a, b, a / b]
+    yield [f'CPU of {name} (cores)', f'{cores[0]:.3f}', f'{cores[1]:.3f}', cores[0] / cores[1]]
+
+
+def full_hd(seconds: float) -> Iterator[list[object]]:
+    """A 1080p rgb8 camera at 30 Hz."""
+    images = [
+        image_message(cv2.resize(frame.image, (1920, 1080)), header_at(0))
+        for frame in frames('pets2009/s2l1', 30)
+    ]
+    with Session() as session:
+        publisher = session.node.create_publisher(Image, 'image_raw', 10)
+        gazes, stages = session.record(msg.Gaze, 'gaze'), session.start_stages().values()
+        session.wait(publisher.get_subscription_count)
+        session.spin(3)
+        count, start, cpu = round(seconds / _PERIOD), time.perf_counter(), cpu_seconds(stages)
+        for number in range(count):
+            image = images[abs(number % 58 - 29)]
+            image.header, image.encoding = header_at(time.time_ns()), 'rgb8'
+            publisher.publish(image)
+            session.spin(start + (number + 1) * _PERIOD - time.perf_counter())
+        rate, cpu = count / (time.perf_counter() - start), cpu_seconds(stages) - cpu
+        session.spin(1)
+    yield [f'{rate:.1f}', count, f'{len(gazes) / count:.1%}', cpu / seconds]
+
+
+def round_trips(count: int) -> Iterator[list[object]]:
+    """`find_eyes`, the library call and an empty service take turns on the same picture."""
+    search, picture = EyeSearch(), next(frames('find/022')).image
+    with Session() as session:
+        session.start('eye_search')
+        start_peer(session, 'service')
+        for size in (384, 216), (640, 360), (1920, 1080):
+            image = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+            request = FindEyes.Request(image=image_message(image, header_at(0)))
+            times: list[list[float]] = [[], [], []]
+            for _ in range(count):
+                calls: list[Any] = [
+                    (session.call, FindEyes, 'find_eyes', request),
+                    (search.find, image),
+                    (session.call, FindEyes, 'empty/find_eyes', request),
+                ]
+                for (call, *arguments), taken in zip(calls, times, strict=True):
+                    start = time.perf_counter()
+                    call(*arguments)
+                    taken.append(time.perf_counter() - start)
+            ours, library, empty = 1e3 * np.median(times, axis=1)
+            yield ['{}×{}'.format(*size), ours, library, empty, ours / (library + empty)]
+
+
+def main() -> None:
+    """Print the tables."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument('--seconds', type=float, default=30, help='length of each stream')
+    parser.add_argument('--only', choices=('latency', 'pipeline', '1080p', 'service'))
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    for part in 'latency', 'pipeline':
+        if args.only in (None, part):
+            header = ['640×480 at 30 Hz, moving head', 'Ours', 'Four empty relays', 'Ratio']
+            print_table(header, latency(args.seconds, part == 'pipeline'))
+    if args.only in (None, '1080p'):
+        print_table(['1080p (Hz)', 'Frames', 'With a gaze', 'Cores'], full_hd(args.seconds))
+    if args.only in (None, 'service'):
+        header = ['`find_eyes`, median ms', 'Round trip', 'Library', 'Empty service', 'Ratio']
+        print_table(header, round_trips(round(2 * args.seconds)))
+
+
+if __name__ == '__main__':
+    main()
