@@ -11,7 +11,7 @@ import sqlite3
 import struct
 import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -159,9 +159,40 @@ def _scan_ros1(file: BinaryIO) -> Iterator[Message]:
     raise _cut(file)  # rosbags reads every whole ROS 1 bag
 
 
+def needs_scan(path: Path) -> bool:
+    """Whether rosbags would open an SQLite file without noticing that it gives too little.
+
+    It ignores the write-ahead log, where a killed recorder leaves its last messages.
+    """
+    return path.suffix == '.db3' and path.exists() and (_has_log(path) or _is_short(path))
+
+
+def _has_log(database: Path) -> bool:
+    return Path(f'{database}-wal').exists()
+
+
+def _is_short(database: Path) -> bool:
+    with database.open('rb') as file:
+        page_size, pages = struct.unpack_from('>H10xI', file.read(32).ljust(32, b'\0'), 16)
+    return database.stat().st_size < pages * (2**16 if page_size == 1 else page_size)
+
+
 def _scan_sqlite(path: Path) -> Iterator[Message]:
-    mode = 'mode=ro' if Path(f'{path}-wal').exists() else 'immutable=1'
-    uri = f'{path.absolute().as_uri()}?{mode}'
+    if _has_log(path) or not _is_short(path):
+        yield from _sqlite_rows(path)
+        return
+    last: list[Message] = []
+    with suppress(sqlite3.DatabaseError):
+        for message in _sqlite_rows(path):
+            yield from last
+            last = [message]
+    # SQLite fills a cut page with zeros, which would make the last message seem whole.
+    yield from (message for message in last if message.data[-1:] != b'\0')
+    raise DamageError(f'it breaks off at byte {path.stat().st_size:,}')
+
+
+def _sqlite_rows(path: Path) -> Iterator[Message]:
+    uri = f'{path.absolute().as_uri()}?{"mode=ro" if _has_log(path) else "immutable=1"}'
     with closing(sqlite3.connect(uri, uri=True, check_same_thread=False)) as database:
         database.execute('PRAGMA writable_schema = ON')  # or SQLite refuses a short file outright
         listed = database.execute('SELECT id, name, type FROM topics')
@@ -170,12 +201,7 @@ def _scan_sqlite(path: Path) -> Iterator[Message]:
         query = (
             'SELECT id, topic_id, timestamp, data FROM messages WHERE id > ? ORDER BY id LIMIT 1'
         )
-        last = -1
-        while row := database.execute(query, (last,)).fetchone():
-            last, topic, time, data = row
+        number = -1
+        while row := database.execute(query, (number,)).fetchone():
+            number, topic, time, data = row
             yield Message(topics[topic], time, data)
-        (pages,), (page_size,) = (
-            database.execute(f'PRAGMA {name}').fetchone() for name in ('page_count', 'page_size')
-        )
-    if mode != 'mode=ro' and (size := path.stat().st_size) < pages * page_size:
-        raise DamageError(f'it breaks off at byte {size:,}')

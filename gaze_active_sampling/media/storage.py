@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..errors import InputError
-from .salvage import Message, Topic, decompressor, scan
+from .salvage import Message, Topic, decompressor, needs_scan, scan
 from .source import DamageError, files_in
 
 BAG_SUFFIXES = ('.mcap', '.db3', '.bag', '.bag.active', '.mcap.zstd', '.db3.zstd')
@@ -91,8 +91,7 @@ class _Part:
         self.path = path
         self.counts: Counter[Topic] = Counter()
         self.damage: str | None = None
-        # rosbags ignores the write-ahead log, where a killed recorder leaves its last messages.
-        self._indexed = not Path(f'{path}-wal').exists() and self._count_by_index()
+        self._indexed = not needs_scan(path) and self._count_by_index()
         if not self._indexed:
             try:
                 for message in self.messages(None):

@@ -1,10 +1,12 @@
 import math
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from samples import IMAGE, MS, START, BagBuilder, cut, texture, walk, write_bag
 
@@ -75,6 +77,7 @@ def small_file(request, tmp_path_factory):
 
 
 @given(share=st.floats(0, 0.9999))
+@example(share=0.99)
 def test_a_bag_cut_anywhere_is_reported_and_gives_no_wrong_frame(small_file, share):
     copy = cut(shutil.copy(small_file, small_file.with_stem('copy')), share)
     frames = []
@@ -111,6 +114,17 @@ def test_a_missing_part_of_a_split_bag_is_damage(split_bag):
     next(split_bag.glob('part_4.*')).unlink()
     with pytest.raises(DamageError, match=r'after frame 3 .*part_4'):
         list(open_recording(split_bag))
+
+
+def test_messages_that_a_killed_recorder_left_in_the_write_ahead_log_are_read(tmp_path):
+    path, file = make(tmp_path, 'sqlite3', frames=FRAMES[:1])
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript(
+            'PRAGMA journal_mode = WAL; INSERT INTO messages (topic_id, timestamp, data) '
+            'SELECT topic_id, timestamp + 1, data FROM messages'
+        )
+        left = shutil.copytree(path, tmp_path / 'left behind')
+    assert len(list(open_recording(left))) == 2
 
 
 def test_bad_frames_are_skipped_and_counted(tmp_path):

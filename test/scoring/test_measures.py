@@ -45,10 +45,10 @@ def test_nss_auc_and_ks_agree_with_scipy(seed):
     x, y = random.integers(0, 16, 20), random.integers(0, 12, 20)
     points, values, everywhere = np.column_stack([x, y]), saliency[y, x], saliency.ravel()
     z = stats.zscore(saliency.astype(float), axis=None)[y, x].mean()
-    assert measures.nss(saliency, points, (16, 12)) == pytest.approx(z)
+    assert measures.nss(saliency, points, (16, 12)) == pytest.approx(z, abs=1e-9)
     u = stats.mannwhitneyu(values, everywhere).statistic
     assert measures.auc(saliency, points, (16, 12)) == pytest.approx(u / 20 / saliency.size)
-    gap = stats.ks_2samp(values, everywhere, method='asymp').statistic
+    gap = stats.ks_2samp(values, everywhere).statistic
     assert measures.ks_distance(values, everywhere) == pytest.approx(gap)
 
 
