@@ -18,8 +18,8 @@ STARTS = 48
 _SACCADES = [(eye, cell_size) for eye in (0, 1) for cell_size in CELL_SIZES]
 _LANDINGS = 64  # starts that go on to the finer fields while learning; more would only repeat
 _AGREEMENT = 5.0  # px within which two starts vote for the same eyes
-_QUORUM = 0.1  # share of the starts
-_FAMILIAR = 0.75  # mean cosine of the winning neurons, below which there is no face
+_QUORUM = 0.08  # share of the starts
+_FAMILIAR = 0.81  # mean cosine of the winning neurons, below which there is no face
 _LEVELS = 37.0  # a stored weight is the byte √w × this; the brightest cell gives w = 45.9
 
 
@@ -86,7 +86,7 @@ class Hebbian:
         else:
             starts = zoomed(near, zoom) + 12 * np.exp(2j * np.pi * np.arange(8) / 8)
         paths, responses = self.search(small, starts)
-        eyes, voters = vote(eyes_of(paths))
+        eyes, voters = vote(eyes_of(paths), responses)
         share = voters.mean()
         if share < _QUORUM or responses[voters].mean() < _FAMILIAR or axes(eyes).real <= 0:
             return NOTHING
@@ -99,10 +99,14 @@ def eyes_of(paths: np.ndarray) -> np.ndarray:
     return paths[:, len(CELL_SIZES) :: len(CELL_SIZES)]
 
 
-def vote(answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean of the largest group of (N, 2) answers that agree, and who is in it."""
+def vote(answers: np.ndarray, responses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean of the weightiest group of (N, 2) answers that agree, and who is in it.
+
+    Lost starts also agree with each other, so a start counts for more the more familiar its views.
+    """
+    weights = np.exp(1.5 * (responses - responses.max()) / (responses.std() + 1e-9))
     agree = np.abs(answers[:, None] - answers).max(axis=2) < _AGREEMENT
-    voters = agree[agree.sum(axis=1).argmax()]
+    voters = agree[(agree @ weights).argmax()]
     return answers[voters].mean(axis=0), voters
 
 

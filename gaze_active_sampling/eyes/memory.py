@@ -25,9 +25,12 @@ def as_printed(vectors: np.ndarray) -> np.ndarray:
 
 
 def corrected(vectors: np.ndarray) -> np.ndarray:
-    """The cosine over the contrast cells, so that the most similar memory wins."""
-    contrasts = vectors * _CONTRASTS
-    contrasts /= np.linalg.norm(contrasts, axis=1, keepdims=True) + 1e-3
+    """The cosine over the contrast cells, so that the most similar memory wins.
+
+    The square root keeps one strong edge in the background from outweighing a whole face.
+    """
+    contrasts = np.sqrt(vectors * _CONTRASTS)
+    contrasts /= np.linalg.norm(contrasts, axis=1, keepdims=True) + 1e-6
     return contrasts
 
 

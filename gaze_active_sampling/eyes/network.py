@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 
@@ -32,28 +33,26 @@ class Network:
     def __init__(self, layers: Sequence[Layer], weights: Sequence[np.ndarray]) -> None:
         self.layers = layers
         self.weights = [np.ascontiguousarray(matrix, np.float32) for matrix in weights]
+        self._steps = [
+            # A row of a receptive field is copied as one item, which is several times faster.
+            (layer, np.dtype((np.void, 4 * (len(matrix) - 1) // layer.kernel)), matrix[:-1], matrix[-1])
+            for layer, matrix in zip(layers, self.weights, strict=True)
+        ]
 
     def __call__(self, views: np.ndarray) -> np.ndarray:
-        """(N, rows, columns, outputs) responses to (N, height, width) float32 views."""
-        cells = np.ascontiguousarray(views)[..., None]
-        for layer, matrix in zip(self.layers, self.weights, strict=True):
-            fields = _receptive_fields(cells, layer)
-            cells = fields.reshape(-1, len(matrix) - 1) @ matrix[:-1]
-            cells += matrix[-1]
-            if matrix is not self.weights[-1]:
-                np.maximum(cells, 0, out=cells)
-            cells = cells.reshape(*fields.shape[:3], layer.channels)
-        return cells
-
-
-def _receptive_fields(cells: np.ndarray, layer: Layer) -> np.ndarray:
-    count, height, width, depth = cells.shape
-    kernel, stride = layer.kernel, layer.stride
-    rows, columns = (height - kernel) // stride + 1, (width - kernel) // stride + 1
-    column, row = 4 * depth, 4 * depth * width
-    return np.ndarray(
-        (count, rows, columns, kernel, kernel * depth),
-        np.float32,
-        cells,
-        strides=(row * height, row * stride, column * stride, row, 4),
-    )
+        """(N, rows, columns, outputs) responses to (N, height, width) views."""
+        count, height, width = views.shape
+        cells, cell_bytes = np.ascontiguousarray(views, np.float32), 4
+        for layer, field_row, weights, biases in self._steps:
+            kernel, stride, line = layer.kernel, layer.stride, cell_bytes * width
+            strides = line * height, line * stride, cell_bytes * stride, line
+            height, width = (height - kernel) // stride + 1, (width - kernel) // stride + 1
+            if kernel > 1 and height * width > 1:
+                fields = np.ndarray((count, height, width, kernel), field_row, cells, 0, strides)
+                cells = fields.copy().view(np.float32)
+            cells = np.dot(cells.reshape(-1, len(weights)), weights)
+            cells += biases
+            if count and layer is not self.layers[-1]:
+                cv2.threshold(cells, 0, 0, cv2.THRESH_TOZERO, cells)
+            cell_bytes = 4 * layer.channels
+        return cells.reshape(count, height, width, self.layers[-1].channels)

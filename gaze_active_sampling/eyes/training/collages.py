@@ -15,6 +15,7 @@ _SLOTS = 3
 _CELLS = periphery.cell_centres(
     *np.indices([(_SIDE - periphery.FIELD) // periphery.STRIDE + 1] * 2)
 )
+_REACH = 0.75 * periphery.STRIDE  # an output answers for the faces this near
 _ROLL = 0.7  # radians either way
 
 
@@ -39,9 +40,9 @@ def collages(
         axis = axes(eyes)
         away = np.abs(_CELLS - (middles(eyes) + 1j * periphery.DROP * axis))
         if abs(axis) < 1.4 * high:
-            labels[sheet, away < max(5.5, 0.7 * abs(axis))] = -1
+            labels[sheet, away < max(_REACH + 2, 0.7 * abs(axis))] = -1
         if low <= abs(axis) <= high:
-            near = away < 3.1
+            near = away < _REACH
             labels[sheet, near] = 1
             shifts[sheet, near] = (
                 eyes - _CELLS[near, None]
