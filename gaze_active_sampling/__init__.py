@@ -1,4 +1,4 @@
-"""A gaze for a pan-tilt camera: it explores, follows what is surprising, and meets people's eyes."""
+"""A gaze for a pan-tilt camera: it explores, follows surprises, and meets people's eyes."""
 
 from __future__ import annotations
 

@@ -25,7 +25,7 @@ class Panorama:
         self._cell = 0.0
 
     def recall(self, info: FrameInfo, shape: tuple[int, ...]) -> np.ndarray:
-        """The (channels, cells) values for a map of `shape` over the frame; update them in place."""
+        """The (channels, cells) values for a map of `shape` over the frame, to update in place."""
         view = info.view
         heading = view.pan + info.base_turn[0], view.tilt + info.base_turn[1]
         if (view.camera, shape) != self._layout:

@@ -95,7 +95,7 @@ class SurpriseParameters(Parameters):
         0.5, 'Power that the surprise is raised to.', limits=(0.1, 4), paper=1.0
     )
     habituation_time: float = parameter(
-        10.0,
+        9.0,
         'Watching time after which a place that never stops moving is ignored. 0 is never.',
         's',
         limits=(0, 3600),

@@ -10,6 +10,8 @@ from ..signals import SECOND, Eyes, Face, FrameInfo
 
 _MISSED_TIME = 0.7  # s in view without being found, after which a face has gone
 _ABSENT_TIME = 30.0  # s for which a face out of view is remembered
+_ACTIVITY_TIME = 0.6  # s
+_LIVELY = 0.1  # the surprise about a face that adds half of all that moving can add
 _SAME_FACE = 2.5  # eye distances
 _TOO_OLD = 1.0  # s between the eyes' frame and the present one
 
@@ -35,6 +37,15 @@ class Person:
     def size(self) -> float:
         """The angle between the eyes."""
         return math.dist(*self.eyes)
+
+    @property
+    def appeal(self) -> float:
+        """About 1, and more for a person who moves than for a still one."""
+        return 0.4 + self.activity / (self.activity + _LIVELY)
+
+    def stir(self, surprise: float, seconds: float) -> None:
+        """Account for the surprise about the face in one frame."""
+        self.activity += (surprise - self.activity) * min(seconds / _ACTIVITY_TIME, 1)
 
 
 class People:

@@ -15,7 +15,9 @@ _SMOOTHING = 0.9  # cells
 _PURSUIT_RADII = 2.5, 2.0  # cells; σ of each step of mean shift
 
 _BESIDE_A_FACE = 0.2  # what is left of the surprise in a person's own face and body
-_ACTIVITY_TIME = 0.6  # s
+_FACE_CENTRE = 0.9  # eye distances below the eyes
+_FACE_SIGMA = 0.3  # eye distances
+_CENTRE_BIAS = 3.0  # people look more at faces in the middle of a picture
 
 
 class PriorityMap:
@@ -28,29 +30,28 @@ class PriorityMap:
         self.values = self.surprise
 
     def add_faces(self, faces: list[tuple[Person, Face]], height: float, seconds: float) -> None:
-        """Add a peak for each face, higher for one that moves, as a speaker's does."""
-        rows, columns = (np.arange(n, dtype=np.float32) for n in self.surprise.shape)
-        peaks = np.zeros_like(self.surprise)
-        bodies = []
+        """Add a peak for each face, higher for a person who moves, as a speaker does."""
+        rows, columns = self.surprise.shape
+        peaks, gain = np.zeros_like(self.surprise), np.ones_like(self.surprise)
         for person, face in faces:
             left, right = (complex(*self._to_cells(*eye)) for eye in (face.left, face.right))
             size = abs(right - left)
-            nose = (left + right) / 2 + 0.3j * size
-            sigma = max(0.55 * size, 0.6)
-            peak = np.outer(*(
-                np.exp(-0.5 * ((cells - centre) / sigma) ** 2)
-                for cells, centre in ((rows, nose.imag), (columns, nose.real))
-            ))  # fmt: skip
-            activity = float(np.vdot(peak, self.surprise) / (peak.sum() + 1e-9))
-            person.activity += (activity - person.activity) * min(seconds / _ACTIVITY_TIME, 1)
-            peaks += peak * (height * (0.5 + person.activity / (person.activity + 0.5)))
-            top, side = max(round(nose.imag - 2.5 * size), 0), 3 * size + 1
-            bodies.append(
-                np.s_[top:, max(round(nose.real - side), 0) : round(nose.real + side) + 1]
+            mouth = (left + right) / 2 + 1j * _FACE_CENTRE * (right - left)
+            x, y = mouth.real, mouth.imag
+
+            down, across = _bump(rows, y, size + 0.5), _bump(columns, x, size + 0.5)
+            person.stir(float(down @ self.surprise @ across), seconds)
+            # Every face has the same mass: a small one draws as many looks as a large one.
+            sigma = _FACE_SIGMA * size + 0.3
+            weight = (
+                math.tau
+                * height
+                * person.appeal
+                * math.exp(-_CENTRE_BIAS * (x / columns - 0.5) ** 2)
             )
-        gain = np.ones_like(peaks)
-        for body in bodies:
-            gain[body] = _BESIDE_A_FACE
+            peaks += np.outer(_bump(rows, y, sigma) * weight, _bump(columns, x, sigma))
+            top, side = max(round(y - 3 * size), 0), 3 * size + 1
+            gain[top:, max(round(x - side), 0) : round(x + side) + 1] = _BESIDE_A_FACE
         self.surprise = self.surprise * gain
         self.values = self.surprise + peaks
 
@@ -88,6 +89,13 @@ class PriorityMap:
 
     def _to_cells(self, x: float, y: float) -> Pixel:
         return (x + 0.5) * self._scale[0] - 0.5, (y + 0.5) * self._scale[1] - 0.5
+
+
+def _bump(size: int, centre: float, sigma: float) -> np.ndarray:
+    """A Gaussian of unit area along one axis."""
+    distance = (np.arange(size, dtype=np.float32) - centre) / sigma
+    bump: np.ndarray = np.exp(-0.5 * np.minimum(distance**2, 50)) / (sigma * math.sqrt(math.tau))
+    return bump
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,7 @@ from .panorama import Panorama
 from .parameters import SurpriseParameters
 from .stage import FrameClock, generator
 
-# The rate expected of a place that has always been still. Without it α decays to 0, and Γ(α) is NaN.
+# The rate expected of a place that was always still. Without it α decays to 0, and Γ(α) is NaN.
 _RESTING_RATE = 0.02
 
 

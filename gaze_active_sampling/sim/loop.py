@@ -12,7 +12,7 @@ from .virtual_head import VirtualHead
 def closed_loop(
     head: VirtualHead, sampler: GazeSampler, duration: float
 ) -> Iterator[tuple[Frame, Gaze]]:
-    """Each frame and its gaze for `duration` seconds. The sampler needs `drive` to move the head."""
+    """Each frame and its gaze for `duration` seconds. Only with `drive` does the head move."""
     for stamp in range(0, round(duration * SECOND), head.period):
         head.advance(stamp)
         # Joints go on arriving while frames are lost.
