@@ -6,5 +6,5 @@
     joint_signs: [1, 1]
     pan_limits: [-1.2, 1.2]
     tilt_limits: [-0.4, 0.4]
-    max_speed: 2.0
+    max_speed: 3.0
     base_frame: base_link

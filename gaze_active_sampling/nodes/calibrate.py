@@ -34,7 +34,7 @@ class Calibrate(GazeNode):
 
     def __init__(self) -> None:
         super().__init__('calibrate')
-        self.output = Path(self.declare(CalibrateParameters).output).expanduser().absolute()
+        self.path = Path(self.declare(CalibrateParameters).output).expanduser().absolute()
         self.joints = self.declare(JointParameters)
         camera, limits = self.declare(CameraParameters), self.declare(LimitParameters)
         self.calibration = Calibration(camera, self.joints, limits)
@@ -67,9 +67,10 @@ class Calibrate(GazeNode):
 
 
 def _summary(found: Measurement, given: JointParameters) -> str:
+    fov, roll = math.degrees(found.horizontal_fov), math.degrees(found.camera_roll)
     summary = (
-        f'signs {list(found.joint_signs)}, field of view {math.degrees(found.horizontal_fov):.1f}°, '
-        f'roll {math.degrees(found.camera_roll):.1f}°, delay {found.picture_delay * 1e3:.0f} ms'
+        f'signs {list(found.joint_signs)}, field of view {fov:.1f}°, roll {roll:.1f}°, '
+        f'delay {found.picture_delay * 1e3:.0f} ms'
     )
     if all(a != b for a, b in zip(found.joint_signs, given.joint_signs, strict=True)):
         summary += '. If the picture is upside down, add 3.1416 to camera_roll and calibrate again'
@@ -87,8 +88,8 @@ def main() -> int:
         print('calibrate: stopped early. Nothing was written.')
         return _INTERRUPTED
     try:
-        found.save(node.output)
+        found.save(node.path)
     except OSError as error:
-        raise InputError(f'cannot write {node.output}: {error.strerror}') from None
-    print(f'calibrate: wrote {node.output}: {_summary(found, node.joints)}')
+        raise InputError(f'cannot write {node.path}: {error.strerror}') from None
+    print(f'calibrate: wrote {node.path}: {_summary(found, node.joints)}')
     return 0

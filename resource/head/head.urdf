@@ -21,7 +21,7 @@
     <parent link="base_link"/>
     <child link="pan_link"/>
     <axis xyz="0 0 1"/>
-    <limit lower="-1.57" upper="1.57" velocity="3" effort="10"/>
+    <limit lower="-1.57" upper="1.57" velocity="4" effort="10"/>
   </joint>
 
   <link name="pan_link">
@@ -40,7 +40,7 @@
     <parent link="pan_link"/>
     <child link="camera_link"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-0.7" upper="0.7" velocity="3" effort="10"/>
+    <limit lower="-0.7" upper="0.7" velocity="4" effort="10"/>
   </joint>
 
   <link name="camera_link">
