@@ -24,7 +24,7 @@ _ROOT = Path(__file__).resolve().parents[1]
 
 
 def megabytes(processes: Iterable[Process]) -> list[int]:
-    """PSS as the kernel gives it, its anonymous part, and PSS had no other program shared a library.
+    """The kernel's PSS, its anonymous part, and PSS had no other program shared a library.
 
     The last counts each mapping of a file once, at the largest size that any of the processes has.
     """

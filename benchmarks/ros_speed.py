@@ -68,7 +68,7 @@ class Chain:
 
 
 def latency(seconds: float, single_process: bool) -> Iterator[list[object]]:
-    """Our nodes steer a head that looks into PETS; the relays get each frame half a period later."""
+    """Our nodes steer a head that looks into PETS; the relays get each frame after them."""
     head = Scenario('people', {'image_size': (640, 480), 'frame_rate': 30.0}).head(0)
     with Session() as session:
         joints = session.node.create_publisher(JointState, 'joint_states', 10)

@@ -1,10 +1,8 @@
 """The nodes and the virtual head. Their topics stay on this machine."""
 
-import os
+from launch.actions import OpaqueFunction
 
-from launch.actions import OpaqueFunction, SetEnvironmentVariable
-
-from gaze_active_sampling.nodes.launching import Launcher, declare_arguments
+from gaze_active_sampling.nodes.launching import Launcher, declare_arguments, stay_local
 from launch import Action, LaunchContext, LaunchDescription
 
 
@@ -23,10 +21,4 @@ def generate_launch_description() -> LaunchDescription:
         duration=('0', 'Seconds after which the demo ends; 0 for never.'),
         command_topic=('', 'Where the commands for the virtual head travel.'),
     )
-    humble = os.environ.get('ROS_DISTRO') == 'humble'
-    local = (
-        ('ROS_LOCALHOST_ONLY', '1') if humble else ('ROS_AUTOMATIC_DISCOVERY_RANGE', 'LOCALHOST')
-    )
-    return LaunchDescription(
-        [*arguments, SetEnvironmentVariable(*local), OpaqueFunction(function=start)]
-    )
+    return LaunchDescription([*arguments, stay_local(), OpaqueFunction(function=start)])

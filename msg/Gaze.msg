@@ -18,5 +18,6 @@ float64 tilt              # rad; positive looks down
 string regime             # BROWNIAN or LEVY
 string mode               # EXPLORING to HOLDING
 float64 disorder
+bool shifted              # a shift was made on this frame, as against fixating or pursuing
 bool commanded            # a command went to the head for this frame
 FrameInfo info

@@ -75,6 +75,7 @@ def gaze_message(gaze: Gaze, header: Header, info: msg.FrameInfo) -> msg.Gaze:
         regime=gaze.regime.value,
         mode=gaze.mode.value,
         disorder=float(gaze.disorder),
+        shifted=bool(gaze.shifted),
         commanded=gaze.command is not None,
         info=info,
     )
@@ -145,9 +146,8 @@ def read_detail(message: msg.GazeDetail) -> Gaze:
     gaze = message.gaze
     x, y, pan, tilt = finite('gaze', gaze.x, gaze.y, gaze.pan, gaze.tilt)
     mode, priority = _member(Mode, gaze.mode), _read_map('priority', message.priority)
-    return Gaze(
-        read_choice(message.choice), x, y, pan, tilt, mode, priority, _read_faces(message.faces)
-    )
+    choice, faces = read_choice(message.choice), _read_faces(message.faces)
+    return Gaze(choice, x, y, pan, tilt, mode, priority, faces, shifted=gaze.shifted)
 
 
 def finite(name: str, *values: float) -> tuple[float, ...]:

@@ -59,8 +59,10 @@ class EyeSearchNode(GazeNode):
         if salience is None or (image := self._frames.pop(salience.header)) is None:
             return
         self._pending = None
-        eyes = self._stream.step(self._decoder.message(image), read_salience(salience))
-        faces = face_messages(eyes.faces)
+        picture, signal = self._decoder.message(image), read_salience(salience)
+        if picture.shape[:2] != (salience.info.height, salience.info.width):
+            return  # frames without stamps cannot be told apart, and this one has another size
+        faces = face_messages(self._stream.step(picture, signal).faces)
         self._eyes.publish(msg.Eyes(header=salience.header, info=salience.info, faces=faces))
         self.health.processed(self._salience.arrival, salience.info.stamp)
 

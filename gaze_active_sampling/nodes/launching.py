@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import os
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import Any
 
 import yaml
 from launch.action import Action
-from launch.actions import DeclareLaunchArgument, Shutdown
+from launch.actions import DeclareLaunchArgument, SetEnvironmentVariable, Shutdown
 from launch.events.process import ProcessExited
 from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
@@ -47,6 +48,13 @@ def declare_arguments(**own: tuple[str, str]) -> list[Action]:
         DeclareLaunchArgument(name, default_value=default, description=description)
         for name, (default, description) in (_ARGUMENTS | own).items()
     ]
+
+
+def stay_local() -> Action:
+    """Keep the processes that are started after this off the network."""
+    if os.environ.get('ROS_DISTRO') == 'humble':
+        return SetEnvironmentVariable('ROS_LOCALHOST_ONLY', '1')
+    return SetEnvironmentVariable('ROS_AUTOMATIC_DISCOVERY_RANGE', 'LOCALHOST')
 
 
 class Launcher:
@@ -102,7 +110,7 @@ class Launcher:
             namespace=self.arguments['namespace'] or None,
             ros_arguments=['--log-level', level, *self._file_arguments()],
             parameters=[values],
-            remappings=self._remappings(),
+            remappings=self.remappings(),
             output='screen',
             respawn=respawn,
             respawn_delay=_RESPAWN_DELAY,
@@ -114,7 +122,8 @@ class Launcher:
         paths = (str(Path(name).expanduser().absolute()) for name in self.files)
         return [word for path in paths for word in ('--params-file', path)]
 
-    def _remappings(self) -> list[tuple[str, str]]:
+    def remappings(self) -> list[tuple[str, str]]:
+        """The topics that the arguments move."""
         image = self.arguments['image_topic']
         folder, slash, _ = image.rpartition('/')
         topics = {
@@ -123,3 +132,5 @@ class Launcher:
             'joint_states': self.arguments['joint_states_topic'],
         } | dict.fromkeys(COMMAND_TOPICS.values(), self.arguments.get('command_topic', ''))
         return [(name, topic) for name, topic in topics.items() if topic not in ('', name)]
+
+    _remappings = remappings

@@ -1,0 +1,151 @@
+"""The live nodes: diagnostics, dropping, the overlay, `look_at` and `enable`."""
+
+import math
+import signal
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import Point, PointStamped
+from rig import Camera, Diagnostics, header
+from sensor_msgs.msg import Image
+from std_srvs.srv import SetBool
+from trajectory_msgs.msg import JointTrajectory
+
+from gaze_active_sampling import msg
+from gaze_active_sampling.nodes.catalogue import STAGES
+
+SMALL_HEAD = {'image_size': [160, 120], 'frame_rate': 20}
+
+
+def enable(session, enabled):
+    assert session.call(SetBool, 'enable', SetBool.Request(data=enabled)).success
+
+
+def test_each_node_says_what_it_waits_for_and_then_its_rate(session):
+    nodes, diagnostics = session.start_stages(), Diagnostics(session)
+    for name, topic in zip(STAGES, ('image_raw', 'motion', 'salience', 'choice'), strict=True):
+        words = f'waiting for /{topic}'
+        session.wait(lambda n=name, w=words: diagnostics.says(n, w) and w in nodes[n].output)
+    camera = Camera(session)
+    camera.play_until(lambda: all(diagnostics.figure(name, 'rate (Hz)') > 2 for name in STAGES))
+    assert all(diagnostics.figure(name, 'latency (ms)') > 0 for name in STAGES)
+    camera.play_until(lambda: diagnostics.says('eyeball_controller', 'fixed camera'))
+    assert all(nodes[name].output.count('waiting for') <= 2 for name in STAGES)
+
+
+def test_a_slow_node_drops_old_frames_and_counts_them(session):
+    flow, diagnostics = session.start_stages()['foveation_flow'], Diagnostics(session)
+    camera = Camera(session).connect()
+    session.wait(lambda: diagnostics.figure('foveation_flow', 'frames'))
+    flow.send_signal(signal.SIGSTOP)
+    headers = [camera.publish() for _ in range(40)]
+    flow.send_signal(signal.SIGCONT)
+    session.wait(lambda: camera.gazes and camera.gazes[-1].header == headers[-1])
+    assert len(camera.gazes) < 25
+    session.wait(lambda: diagnostics.figure('foveation_flow', 'dropped') >= 40 - len(camera.gazes))
+
+
+def test_the_overlay_is_made_only_while_something_subscribes(session):
+    session.start_stages()
+    camera, overlays = Camera(session).connect(), []
+    assert session.node.count_subscribers('gaze_detail') == 0
+    viewer = session.node.create_subscription(Image, 'overlay', lambda m: overlays.append(m), 5)
+    camera.play_until(lambda: overlays)
+    assert overlays[0].encoding == 'bgr8'
+    assert overlays[0].width * 3 == overlays[0].height * 4
+    camera.ask()
+    assert overlays[0].header in [gaze.header for gaze in camera.gazes]
+    session.node.destroy_subscription(viewer)
+    session.wait(lambda: session.node.count_subscribers('gaze_detail') == 0)
+
+
+@pytest.mark.parametrize(('pose', 'drive'), [(None, True), ((0.1, 0.0), False)])
+def test_a_fixed_or_observed_camera_is_never_commanded(session, pose, drive):
+    session.start('pipeline', drive=drive)
+    commands, camera = session.record(JointTrajectory, 'joint_trajectory'), Camera(session)
+    camera.pose = pose
+    camera.play_until(lambda: sum(g.info.has_joints == bool(pose) for g in camera.gazes) > 30)
+    assert not commands
+    assert not any(gaze.commanded for gaze in camera.gazes)
+
+
+def test_joints_of_other_names_are_reported(session):
+    session.start('pipeline', joint_names=['head_1_joint', 'head_2_joint'])
+    camera, diagnostics = Camera(session), Diagnostics(session)
+    camera.pose = 0.1, 0.0
+    camera.play_until(lambda: diagnostics.says('eyeball_controller', "joints 'head_1_joint' and"))
+
+
+def test_look_at_turns_the_head_to_a_point_in_the_base_or_the_camera_frame(session):
+    node = session.start('pipeline', base_frame='neck', directed_time=60)
+    session.start('virtual_head', **SMALL_HEAD)
+    truths = session.record(msg.GroundTruth, 'ground_truth')
+    gazes = session.record(msg.Gaze, 'gaze')
+    publisher = session.node.create_publisher(PointStamped, 'look_at', 5)
+    session.wait(lambda: gazes and truths and publisher.get_subscription_count())
+
+    def look(frame, x, y, z):
+        message = PointStamped(point=Point(x=x, y=y, z=z))
+        message.header.frame_id = frame
+        publisher.publish(message)
+
+    def arrive(pan, tilt):
+        session.wait(
+            lambda: (
+                all(math.dist((t.pan, t.tilt), (pan, tilt)) < 0.01 for t in truths[-15:])
+                and math.dist((gazes[-1].info.pan, gazes[-1].info.tilt), (pan, tilt)) < 0.01
+            )
+        )
+
+    look('neck', 4.0, 3.0, -1.0)
+    arrive(math.atan2(3, 4), math.atan2(1, 5))
+    look('/neck', 2.0, 1.0, 0.0)
+    arrive(math.atan(0.5), 0.0)
+    assert gazes[-1].mode == msg.Gaze.DIRECTED
+    look(gazes[-1].header.frame_id, 1.0, 0.0, 1.0)  # 45° to the right of the axis
+    arrive(math.atan(0.5) - math.pi / 4, 0.0)
+    look('map', 1.0, 1.0, 0.0)
+    look('neck', math.nan, 1.0, 0.0)
+    session.wait(lambda: "frame 'map'" in node.output and 'not finite' in node.output)
+    arrive(math.atan(0.5) - math.pi / 4, 0.0)
+
+
+def test_a_disabled_head_stays_so_across_a_restart_until_it_is_enabled(session, tmp_path):
+    controller = session.start('pipeline', hold_file=tmp_path / 'held')
+    session.start('virtual_head', **SMALL_HEAD)
+    commands, gazes = (
+        session.record(JointTrajectory, 'joint_trajectory'),
+        session.record(msg.Gaze, 'gaze'),
+    )
+    diagnostics = Diagnostics(session)
+    session.wait(lambda: commands)
+    enable(session, False)
+    session.wait(lambda: [gaze.mode for gaze in gazes[-10:]] == [msg.Gaze.HOLDING] * 10)
+    commands.clear()
+
+    controller.stop(signal.SIGTERM)
+    session.start('pipeline', hold_file=tmp_path / 'held')
+    session.wait(lambda: diagnostics.says('eyeball_controller', 'before the restart: disabled'))
+    gazes.clear()
+    session.wait(lambda: len(gazes) > 20)
+    assert not commands
+    enable(session, True)
+    session.wait(lambda: commands)
+    assert not (tmp_path / 'held').exists()
+
+
+def test_nonsense_on_the_stages_topics_is_refused_and_the_nodes_go_on(session):
+    node, camera = session.start('pipeline', faces=True), Camera(session).connect()
+    kinds = {'motion': msg.Motion, 'salience': msg.Salience, 'choice': msg.Choice, 'eyes': msg.Eyes}
+    for topic, kind in kinds.items():
+        publisher = session.node.create_publisher(kind, topic, 1)
+
+        def refused(publisher=publisher, kind=kind, topic=topic):
+            publisher.publish(kind(header=header(1)))
+            return f'refused a message on /{topic}' in node.output
+
+        camera.play_until(refused, topic)
+        session.node.destroy_publisher(publisher)
+    camera.gazes.clear()
+    camera.play_until(lambda: len(camera.gazes) > 5)
+    assert np.isfinite([(gaze.x, gaze.y) for gaze in camera.gazes]).all()
