@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -32,12 +33,12 @@ class Cost(NamedTuple):
     memory: float  # peak resident MB
 
 
-def python(*arguments: object) -> Cost:
-    """Run Python to its end, with one thread in each numerical library."""
+def cost_of(*arguments: object) -> Cost:
+    """Run a program to its end, with one thread in each numerical library."""
     threads = dict.fromkeys(('OPENBLAS_NUM_THREADS', 'OPENCV_FOR_THREADS_NUM'), '1')
     start = time.perf_counter()
     with subprocess.Popen(
-        [sys.executable, *map(str, arguments)],
+        list(map(str, arguments)),
         env=os.environ | threads,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -52,7 +53,15 @@ def python(*arguments: object) -> Cost:
 
 def gaze(*arguments: object) -> Cost:
     """Run the command."""
-    return python('-m', 'gaze_active_sampling.cli', *arguments)
+    return cost_of(sys.executable, '-m', 'gaze_active_sampling.cli', *arguments)
+
+
+def replay(path: Path) -> float | str:
+    """CPU seconds of a replay through the nodes in lock step, their start included."""
+    if not shutil.which('ros2'):
+        return 'no ros2'
+    launch = 'ros2', 'launch', 'gaze_active_sampling', 'replay.launch.py'
+    return cost_of(*launch, f'input:={path}', 'lockstep:=true').cpu
 
 
 def ffmpeg(*arguments: object) -> Path:
@@ -75,7 +84,7 @@ def repeat(clip: Path, seconds: int, folder: Path) -> Path:
 def figures(large: Path, folder: Path) -> Iterator[tuple[object, ...]]:
     """The three headline figures."""
     video, out = repeat(large, 300, folder), folder / 'out'
-    alone, ours = python('-c', _DECODE, video), gaze('run', video, '--out', out)
+    alone, ours = cost_of(sys.executable, '-c', _DECODE, video), gaze('run', video, '--out', out)
     for clock, mine, theirs in ('CPU', ours.cpu, alone.cpu), ('wall', ours.wall, alone.wall):
         measure = f'`gaze run` on five minutes of 1080p over decoding alone, {clock} time'
         yield measure, 1.5, 1.1, f'{mine / theirs:.2f} ({mine:.0f} s over {theirs:.0f} s)'
@@ -98,8 +107,11 @@ def inputs(clip: Path, folder: Path) -> Iterator[tuple[object, ...]]:
         gaze('convert', clip, '--out', packed, '--jpeg')
         kinds = {'H.264': clip, 'JPEG folder': frames, 'raw bag': raw, 'JPEG bag': packed}
         for kind, path in kinds.items():
-            read, run = python('-c', _READ, path), gaze('run', path, '--out', folder / 'out')
-            yield f'{kind}, {clip.stem}', read.cpu, run.cpu, round(run.memory)
+            read, run = (
+                cost_of(sys.executable, '-c', _READ, path),
+                gaze('run', path, '--out', folder / 'out'),
+            )
+            yield f'{kind}, {clip.stem}', read.cpu, run.cpu, round(run.memory), replay(path)
 
 
 def commands(folder: Path) -> Iterator[tuple[object, ...]]:
@@ -132,6 +144,7 @@ def main() -> None:
         small, large = encode('320x180', '300k', folder), encode('1920x1080', '6M', folder)
         print_table(('Measure', 'Must', 'Goal', 'Measured'), figures(large, folder))
         header = f'{_FRAMES} frames', 'Reading alone, CPU s', '`gaze run`, CPU s', 'Peak MB'
+        header += ('Replay, CPU s',)
         print_table(header, (row for clip in (small, large) for row in inputs(clip, folder)))
         print_table(('Command', 'CPU s', 'Peak MB'), commands(folder))
 

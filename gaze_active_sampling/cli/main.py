@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import os
 import signal
 import sys
@@ -57,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for name, value in _ENVIRONMENT.items():
         os.environ.setdefault(name, value)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in signal.SIGINT, signal.SIGTERM:  # while Python exits, they would set the status
+        atexit.register(signal.signal, number, signal.SIG_IGN)
     try:
         args = _parse(sys.argv[1:] if arguments is None else arguments)
         status: int = import_module(f'.{args.command}', __package__).run(args)

@@ -45,6 +45,8 @@ def run(args: argparse.Namespace) -> int:
 
     if args.duration is not None and not 0 < args.duration <= _LONGEST:
         raise InputError(f'--duration must be above 0 and at most {_LONGEST}, not {args.duration}')
+    if not args.input and (args.topic or args.fps):
+        raise InputError('--topic and --fps describe an input, but none is given')
     values = {name: value for name, value in args.set if name not in VirtualHeadParameters.specs()}
     settings = Settings.load(args.preset, values)
     hardware = VirtualHeadParameters.from_preset(args.preset, dict(args.set))

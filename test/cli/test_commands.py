@@ -126,6 +126,7 @@ def test_a_bad_frame_is_counted_and_a_change_of_size_is_survived(gaze, tmp_path)
         ('sim --set backlash=9', 'backlash must be from'),
         ('sim --duration nan', '--duration must be'),
         ('sim --duration 1 --set drop_share=1', 'no frame'),
+        ('sim --topic /image', 'none is given'),
         ('sim missing.mp4', 'No such file'),
     ],
 )
