@@ -1,10 +1,14 @@
 """Fixtures and settings for every test."""
 
 import os
+import shlex
+import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from gaze_active_sampling.cli.main import main
 
 os.environ.setdefault('OMP_NUM_THREADS', '1')
 os.environ.setdefault('OPENBLAS_NUM_THREADS', '1')
@@ -28,3 +32,22 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip('the labelled recordings are not in ../shared/data')
     return folder
+
+
+@pytest.fixture
+def gaze(tmp_path, monkeypatch, capsys):
+    """Runs a command line in an empty folder, checks its exit status, and gives its output."""
+
+    def call(line, status=0):
+        try:
+            result = main(shlex.split(line))
+        except SystemExit as exit:
+            result = exit.code
+        output = capsys.readouterr()
+        assert result == status, output.err
+        return output
+
+    monkeypatch.chdir(tmp_path)
+    handler = signal.getsignal(signal.SIGTERM)
+    yield call
+    signal.signal(signal.SIGTERM, handler)

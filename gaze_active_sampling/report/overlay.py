@@ -122,8 +122,8 @@ def _caption(canvas: np.ndarray, gaze: Gaze, unit: float) -> None:
         cv2.putText(canvas, text, origin, font, 0.47 * unit, colour, max(int(unit), 1), cv2.LINE_AA)
 
     def meter(share: float, colour: tuple[int, ...]) -> None:
-        ends = [(round(x * unit), middle) for x in (525, 525 + 100 * share)]
-        cv2.line(canvas, *ends, colour, max(round(5 * unit), 1), cv2.LINE_AA)
+        start, end = ((round(x * unit), middle) for x in (525, 525 + 100 * share))
+        cv2.line(canvas, start, end, colour, max(round(5 * unit), 1), cv2.LINE_AA)
 
     colour = bgr(REGIMES[gaze.regime])
     cv2.circle(canvas, (round(15 * unit), middle), round(5 * unit), colour, cv2.FILLED, cv2.LINE_AA)

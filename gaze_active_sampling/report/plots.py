@@ -63,9 +63,11 @@ def scanpath(digest: Digest, scene: Scene) -> str:
     starts, ends = scene.place(shifts['start']), scene.place(shifts['end'])
     lines = list(np.stack([starts, ends], axis=1))
     axes.add_collection(LineCollection(lines, colors=colours, linewidths=0.9, alpha=0.75))
-    axes.scatter(*ends.T, s=15, c=colours, edgecolors='white', linewidths=0.5, zorder=3)
-    first = scene.place(digest.spots.records['all'][0])
-    axes.scatter(*first.T, s=70, facecolors='none', edgecolors='white', linewidths=1.4, zorder=4)
+    axes.scatter(
+        ends[:, 0], ends[:, 1], s=15, c=colours, edgecolors='white', linewidths=0.5, zorder=3
+    )
+    x, y = scene.place(digest.spots.records['all'][0]).T
+    axes.scatter(x, y, s=70, facecolors='none', edgecolors='white', linewidths=1.4, zorder=4)
     return _uri(figure, 'jpeg')
 
 

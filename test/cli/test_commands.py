@@ -3,7 +3,6 @@
 import csv
 import json
 import shlex
-import signal
 
 import cv2
 import numpy as np
@@ -22,27 +21,7 @@ from samples import (
 )
 
 from gaze_active_sampling import GazeSampler
-from gaze_active_sampling.cli.main import main
 from gaze_active_sampling.media.recording import open_recording
-
-
-@pytest.fixture
-def gaze(tmp_path, monkeypatch, capsys):
-    """Runs a command line in an empty folder, checks its exit status, and gives its output."""
-
-    def call(line, status=0):
-        try:
-            result = main(shlex.split(line))
-        except SystemExit as exit:
-            result = exit.code
-        output = capsys.readouterr()
-        assert result == status, output.err
-        return output
-
-    monkeypatch.chdir(tmp_path)
-    handler = signal.getsignal(signal.SIGTERM)
-    yield call
-    signal.signal(signal.SIGTERM, handler)
 
 
 @pytest.fixture
