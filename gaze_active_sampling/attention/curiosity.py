@@ -9,8 +9,8 @@ import numpy as np
 from ..head.view import Angles, View
 
 _CELLS = 24  # each way across the head's reach
-_STALE_TIME = 8.0  # s unseen in which a place has regained most of its pull
-_UNVISITED_TIME = 60.0  # s; the same for a place that was seen, but only off centre
+_STALE_TIME = 8.0  # s unseen in which a place has regained half of its pull
+_UNVISITED_TIME = 60.0  # s in which a place seen only off centre regains most of its own
 _UNVISITED_SHARE = 0.2
 _CENTRE = 0.4  # of the field of view
 
@@ -34,6 +34,10 @@ class Curiosity:
             c, d = tilts.searchsorted((view.tilt - high * share, view.tilt + high * share))
             times[a:b, c:d] = time
 
+    def oldest(self, time: float) -> float:
+        """Seconds since the most neglected direction was seen."""
+        return time - float(self._seen.min())
+
     def pull(self, directions: np.ndarray, view: View, time: float) -> np.ndarray:
         """From 0 to 1: how much that is stale a look in each of (N, 2) directions would show."""
         apart = np.abs(self._centres[:, :, None] - self._centres[:, None])
@@ -41,7 +45,8 @@ class Curiosity:
         shows |= apart == 0
         # A corner shows in few views, so it counts for more: the looks then tile the reach.
         across, down = shows / shows.sum(1, keepdims=True)
-        stale = across @ -np.expm1((self._seen - time) / _STALE_TIME) @ down.T
+        age = time - self._seen
+        stale = across @ (age / (age + _STALE_TIME)) @ down.T
         unvisited = -np.expm1((self._visited - time) / _UNVISITED_TIME)
         self._pull = stale * (1 + _UNVISITED_SHARE * (unvisited - 1)) / max(stale.max(), 1e-9)
         pan, tilt = self._index(directions).T

@@ -16,15 +16,15 @@ from ..head.view import Angles, View, checked_angles
 from ..signals import Frame, FrameInfo, Motion, Pixel, checked_shape
 from .flow import mean_flow
 from .foveation import CELL, Fovea, shrink, working_size
-from .light import local_contrast, relight
+from .light import dimness, local_contrast, relight
 from .parameters import FlowParameters
 from .stage import period
 
 _UNKNOWN = -1.0
 _NOISE_MARGIN = 6.0  # the floor, over the energy that a typical cell has
 _EDGE_MARGIN, _EDGE_QUANTILE = 10.0, 0.6
-_SMEAR = 0.03  # false flow from blur, for each pixel that the head sweeps in a frame
-_WORST_SMEAR = 0.6  # px; beyond it, to see no motion is no proof that there is none
+_SMEAR = 0.045  # false flow from blur, for each pixel that the head sweeps in a frame
+_WORST_SMEAR = 1.1  # px; beyond it, to see no motion is no proof that there is none
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -123,14 +123,14 @@ class FoveationFlow:
                 later.copy(),
                 borderMode=cv2.BORDER_TRANSPARENT,
             )
+        noise = params.flow_image_noise
         if params.adapt_to_light:
             earlier = relight(earlier, later)
+            noise *= dimness(later) ** 2
         # Both frames are seen from one fixation, or each gaze shift would show up as motion.
         mean = self._fovea.foveate(cv2.addWeighted(earlier, 0.5, later, 0.5, 0), fixation)
         change = self._fovea.foveate(later - earlier, fixation)
-        u, v = mean_flow(
-            mean, change, params.flow_model_noise, params.flow_image_noise, params.flow_prior
-        )
+        u, v = mean_flow(mean, change, params.flow_model_noise, noise, params.flow_prior)
         energy = cv2.resize(u * u + v * v, cells, interpolation=cv2.INTER_AREA)
 
         if params.motion_floor:
@@ -139,7 +139,7 @@ class FoveationFlow:
         if smear >= _WORST_SMEAR:
             energy[energy == 0] = _UNKNOWN
         if homography is not STILL:
-            energy[~_shared_cells(homography, cells)] = _UNKNOWN
+            energy[~_shared_cells(homography, self._lens.covered)] = _UNKNOWN
         return self._lens.distort(energy)
 
 
@@ -160,13 +160,9 @@ def _noise(energy: np.ndarray, anchors: np.ndarray) -> float:
     return noise
 
 
-def _shared_cells(homography: np.ndarray, cells: tuple[int, int]) -> np.ndarray:
-    """Which cells of the later frame the earlier one covered too, with a cell to spare."""
+def _shared_cells(homography: np.ndarray, covered: np.ndarray) -> np.ndarray:
+    """Which cells both frames cover, with a cell to spare."""
     scale = np.array([CELL, CELL, 1.0])
-    shared = cv2.warpPerspective(
-        np.ones(cells[::-1], np.uint8),
-        homography / scale[:, None] * scale,
-        cells,
-        flags=cv2.INTER_NEAREST,
-    )
-    return cv2.erode(shared, _NEIGHBOURS, borderValue=(0,)).view(bool)
+    in_cells = homography / scale[:, None] * scale
+    earlier = cv2.warpPerspective(covered, in_cells, covered.shape[::-1], flags=cv2.INTER_NEAREST)
+    return cv2.erode(earlier & covered, _NEIGHBOURS, borderValue=(0,)).view(bool)

@@ -19,7 +19,8 @@ _SAME_TARGET = 1.3  # FOA
 _STARTLE = 5.0  # how much more surprising than the target a thing must be to take the gaze at once
 _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s
-_LONGEST_COMPANY = 12.0  # s among faces after which the head looks round for others
+# After this long among faces, the head looks round for others, if some place has been neglected.
+_LONGEST_COMPANY, _LOOK_ROUND, _NEGLECTED = 12.0, 2.5, 45.0  # s
 _FACE_GLANCE = 0.25  # s of clear frames that an empty place gets while faces are looked for
 
 
@@ -33,9 +34,9 @@ class GazeShifts:
         random: np.random.Generator,
         direction: Angles,
     ) -> None:
-        self._params, self._random = params, random
+        self._params, self._curiosity, self._random = params, curiosity, random
         self._selection = Selection(params, curiosity, random)
-        self._company_since = 0.0
+        self._company_since = self._looking_round_until = 0.0
         self._suspect: Angles | None = None
         self.begin(Fixation(direction, 0.0))
 
@@ -124,5 +125,9 @@ class GazeShifts:
         people, view = outlook.people or [], outlook.arena.view
         if not outlook.arena.reach:
             return [p for p in people if view.camera.contains(view.pixel(p.direction))]
-        restless = outlook.time - self._company_since > _LONGEST_COMPANY
-        return [] if restless and not startled else people
+        time, oldest = outlook.time, self._curiosity.oldest(outlook.time)
+        if time - self._company_since > _LONGEST_COMPANY and oldest > _NEGLECTED:
+            self._looking_round_until = time + _LOOK_ROUND
+        if startled or oldest < _NEGLECTED / 2:
+            self._looking_round_until = 0.0
+        return [] if time < self._looking_round_until else people

@@ -17,6 +17,11 @@ def local_contrast(grey: np.ndarray) -> np.ndarray:
     return cv2.divide(lifted, cv2.blur(lifted, _WINDOW), scale=_MID_GREY)
 
 
+def dimness(picture: np.ndarray) -> float:
+    """1 for a well-lit picture, and less for a dark one, whose edges are all the fainter."""
+    return min(max(cv2.mean(picture)[0] / _MID_GREY, 0.3), 1.0)
+
+
 def relight(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     """The earlier of two aligned float32 pictures in the later one's light, row by row.
 
@@ -25,6 +30,6 @@ def relight(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     columns = np.s_[:, 2 :: max(later.shape[1] // _SAMPLES, 1)]
     ratios = (later[columns] + 1) / (earlier[columns] + 1)
     ratios.sort()
-    gain = cv2.blur(ratios[:, ratios.shape[1] // 2, None], (1, 5))
+    gain = cv2.medianBlur(ratios[:, ratios.shape[1] // 2, None].copy(), 5)
     relit: np.ndarray = earlier * gain
     return relit

@@ -38,7 +38,7 @@ class FlowParameters(Parameters):
         0.08, 'σ₁: variance of the flow within a window.', 'working px²', limits=(0, 10)
     )
     flow_image_noise: float = parameter(
-        100.0,
+        60.0,
         'σ₂: variance of the change in brightness.',
         'grey levels²',
         limits=(0.01, 1e4),
@@ -162,7 +162,7 @@ class ShiftParameters(Parameters):
         4.0, 'Time in which inhibition of return fades.', 's', limits=(0.01, 3600)
     )
     curiosity: float = parameter(
-        0.08,
+        0.05,
         'Worth of a place long unseen, in units of surprise; a new mover has about 2.',
         limits=(0, 10),
     )

@@ -62,7 +62,8 @@ def _best_shift(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     height, width = earlier.shape
     size = width // 2, height // 2
     a, b = (cv2.resize(p, size, interpolation=cv2.INTER_AREA) for p in (earlier, later))
-    (x, y), _ = cv2.phaseCorrelate(*((p - p.mean()).astype(np.float32) for p in (a, b)))
+    # Only whether a pixel is light or dark, so that a mover of high contrast counts for no more.
+    (x, y), _ = cv2.phaseCorrelate(*((p > cv2.blur(p, (7, 7))).astype(np.float32) for p in (a, b)))
     return np.array([[1, 0, 2 * x], [0, 1, 2 * y], [0, 0, 1.0]])
 
 
@@ -83,7 +84,7 @@ def _follow(
         earlier,
         later,
         corners,
-        expected,
+        expected.copy(),
         winSize=_WINDOW,
         maxLevel=2,
         criteria=_STOP,
@@ -91,7 +92,9 @@ def _follow(
     )
     followed = followed[:, 0] > 0
     # As complex numbers, a point's shift and its length are one operation each.
-    start, end = (points.view(np.complex64).ravel()[followed] for points in (corners, arrived))
+    start, guessed, end = (
+        points.view(np.complex64).ravel()[followed] for points in (corners, expected, arrived)
+    )
     if len(start) < needed:
         return None
     spread = _LEAST_SPREAD * math.hypot(width, height) * math.sqrt(overlap)
@@ -105,9 +108,11 @@ def _follow(
 
     if is_background(agreeing := np.abs(end - start) < _STILL_TOLERANCE):
         return Alignment(STILL, end[agreeing])
-    homography, errors = _fit(start, end, width, height)
+    if not guess[2, :2].any():
+        guessed, guess = start, STILL  # a plain shift says nothing of the perspective
+    correction, errors = _fit(guessed, end, width, height)
     agreeing = errors < _FIT_TOLERANCE
-    return Alignment(homography, end[agreeing]) if is_background(agreeing) else None
+    return Alignment(correction @ guess, end[agreeing]) if is_background(agreeing) else None
 
 
 def _fit(

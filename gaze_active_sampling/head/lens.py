@@ -15,6 +15,7 @@ class Lens:
 
     def __init__(self, camera: Camera, map_size: tuple[int, int]) -> None:
         self.ideal = camera
+        self.covered = np.ones(map_size[::-1], np.uint8)  # the cells that the real picture fills
         self._maps: tuple[np.ndarray, np.ndarray] | None = None
         if not camera.distortion:
             return
@@ -25,6 +26,8 @@ class Lens:
         self.ideal = replace(
             camera, fx=camera.fx * zoom, fy=camera.fy * zoom, distortion=(), fisheye=False
         )
+        cells = _lookup(self.ideal.resized(*map_size), camera.resized(*map_size))
+        self.covered = cv2.remap(self.covered, cells[0], cells[1], cv2.INTER_NEAREST)
         self._maps = (
             _lookup(self.ideal, camera),
             _lookup(camera.resized(*map_size), self.ideal.resized(*map_size)),

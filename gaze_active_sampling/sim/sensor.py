@@ -48,7 +48,13 @@ class Sensor:
             ].copy()
             for axis in mesh.T
         )
-        image = cv2.remap(scene.picture(time), x, y, cv2.INTER_LINEAR, borderValue=_VOID)
+        whole = scene.picture(time)
+        # A wide lens shrinks the scene; a real one would blur its fine detail rather than alias it.
+        row, column = height // 2, width // 2
+        shrinking = math.hypot(*(axis[row, column + 1] - axis[row, column] for axis in (x, y)))
+        if shrinking > 1.5:
+            whole = cv2.GaussianBlur(whole, (0, 0), min(0.5 * shrinking, 4))
+        image = cv2.remap(whole, x, y, cv2.INTER_LINEAR, borderValue=_VOID)
 
         if opened != closed:
             image = _smear(image, view.pixels(np.array([opened, closed])))

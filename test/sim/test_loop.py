@@ -1,0 +1,123 @@
+"""The whole algorithm steering the virtual head."""
+
+import math
+
+import numpy as np
+import pytest
+
+from gaze_active_sampling import GazeSampler
+from gaze_active_sampling.head.parameters import LimitParameters
+from gaze_active_sampling.sim.events import Events
+from gaze_active_sampling.sim.loop import closed_loop
+from gaze_active_sampling.sim.square import Square
+from gaze_active_sampling.sim.virtual_head import VirtualHead, VirtualHeadParameters
+
+ROUGH = {
+    'picture_age': 0.15,
+    'drop_share': 0.1,
+    'encoder_step': 0.007,
+    'encoder_period': 0.1,
+    'backlash': 0.015,
+    'motor_lag': 0.05,
+    'calibrated': False,
+    'lens_distortion': -0.15,
+    'exposure_time': 0.015,
+    'sensor_noise': 4,
+    'exposure_change': 0.2,
+    'flicker': 0.08,
+    'base_swing': 0.15,
+}
+
+
+class Paused(Square):
+    """The square, for ever in the phase that starts at `start` and lasts `length`."""
+
+    def __init__(self, start, length):
+        super().__init__()
+        self.when = lambda time: start + time % length
+
+    def picture(self, time):
+        return super().picture(self.when(time))
+
+
+def steer(scene, seconds, faults=(), **settings):
+    """Each frame's gaze, true pose, and distance to the target in degrees."""
+    params = VirtualHeadParameters(image_size=(320, 240), frame_rate=15, **dict(faults))
+    head = VirtualHead(scene, params, LimitParameters())
+    sampler = GazeSampler(drive=True, **{'horizontal_fov': 0.8} | settings)
+    gazes, poses, errors = zip(
+        *((g, head.pose, head.error()) for _, g in closed_loop(head, sampler, seconds)), strict=True
+    )
+    return gazes, np.array(poses), np.degrees(np.array(errors, float)), sampler
+
+
+def share(gazes, *modes):
+    return np.mean([gaze.mode in modes for gaze in gazes])
+
+
+@pytest.mark.parametrize('faults', [{}, ROUGH], ids=['sound', 'rough'])
+def test_a_frozen_scene_is_explored_all_over_and_nothing_is_chased(faults):
+    gazes, poses, _, _ = steer(Paused(0, 1), 50, faults)
+    assert share(gazes, 'exploring') > 0.85
+    assert share(gazes, 'pursuing') < 0.02
+    assert np.histogram2d(*poses.T, (4, 3), [(-1, 1), (-0.5, 0.5)])[0].all()
+    assert (np.ptp(poses[len(poses) // 2 :], axis=0) > (1.5, 0.7)).all()
+
+
+@pytest.mark.parametrize('faults', [{}, ROUGH], ids=['sound', 'rough'])
+def test_the_walker_is_found_and_followed_in_the_brownian_regime(faults):
+    gazes, _, errors, _ = steer(Square(), 16, faults)
+    assert np.mean(errors[-50:] < 4) > 0.9
+    assert np.mean([gaze.regime == 'brownian' for gaze in gazes[-50:]]) > 0.7
+
+
+@pytest.mark.parametrize('faults', [{}, ROUGH], ids=['sound', 'rough'])
+def test_a_crowd_brings_levy_flights_and_never_a_hold(faults):
+    gazes, _, _, _ = steer(Paused(16, 8), 25, faults)
+    assert share(gazes, 'holding') == 0
+    assert np.mean([gaze.regime == 'levy' for gaze in gazes]) > 0.5
+
+
+@pytest.mark.parametrize('distractor', ['fan', 'screen', 'tree'])
+def test_the_head_gets_used_to_a_distractor_and_goes_on_finding_events(distractor):
+    _, _, errors, _ = steer(Events(Square(), (0.6, 0.4), 1, 8, distractor), 64)
+    assert np.mean(errors[len(errors) // 2 :] < 4) > 0.5
+
+
+@pytest.mark.parametrize('rough', [{}, ROUGH], ids=['sound', 'rough'])
+@pytest.mark.parametrize(('signs', 'axis'), [((-1, 1), 'pan'), ((1, -1), 'tilt')])
+def test_a_reversed_axis_is_named_and_holds_the_head(signs, axis, rough):
+    gazes, _, _, sampler = steer(Square(), 12, rough | {'motor_signs': signs})
+    held = [gaze for gaze in gazes if gaze.info.stamp > 9e9]
+    assert share(held, 'holding') == 1
+    assert not any(gaze.command for gaze in held)
+    assert sampler.controller.faulted
+    assert f'against the {axis} joint' in sampler.controller.hold_reason(gazes[-1].info.stamp)
+
+
+@pytest.mark.parametrize(
+    ('faults', 'settings'),
+    [
+        ({'mount_roll': math.pi}, {'camera_roll': math.pi}),
+        ({'mount_roll': math.pi / 2}, {'camera_roll': math.pi / 2}),
+        ({'calibrated': False}, {'horizontal_fov': 1.05}),
+        ({'lens_fov': 1.6, 'lens_distortion': -0.1}, {}),
+    ],
+)
+def test_other_cameras_and_mountings_follow_too(faults, settings):
+    _, _, errors, _ = steer(Square(), 16, faults, **settings)
+    assert np.mean(errors[-50:] < 4) > 0.9
+
+
+def test_the_pictures_delay_and_field_of_view_are_learnt():
+    gazes, _, _, _ = steer(Paused(0, 1), 15, {'picture_age': 0.12, 'calibrated': False})
+    assert gazes[-1].info.delay == pytest.approx(0.12, abs=0.02)
+    assert gazes[-1].info.view.camera.fov[0] == pytest.approx(0.7, rel=0.05)
+
+
+def test_a_portrait_out_of_view_is_found_and_its_eyes_are_centred():
+    scene = Paused(0, 1)
+    gazes, poses, _, _ = steer(scene, 12, faces=True)
+    contact = np.array([gaze.mode == 'eye_contact' for gaze in gazes])
+    assert contact.sum() > 30
+    assert np.median(poses[contact], axis=0) == pytest.approx(scene.face, abs=0.01)
