@@ -30,7 +30,7 @@ def run(title: str, seed: int, lockstep: bool) -> tuple[float, float]:
         HEAD | dict(scenario.faults) | {'duration': duration, 'best_effort': bool(scenario.faults)}
     )
     with Session() as session:
-        truths = session.record(msg.GroundTruth, 'ground_truth', profile(1000, kept=lockstep))
+        truths = session.record(msg.GroundTruth, 'ground_truth', profile(1000, kept=True))
         session.start_stages(**shared)
         session.wait(lambda: session.node.count_publishers('gaze'))
         command = sys.executable, '-m', __spec__.name, '--head', title, '--seeds', str(seed)

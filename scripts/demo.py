@@ -21,6 +21,7 @@ from gaze_active_sampling.cli.sim import ON_TARGET
 from gaze_active_sampling.errors import InputError
 from gaze_active_sampling.files import replacing
 from gaze_active_sampling.media.streams import stamp_of
+from gaze_active_sampling.nodes.inputs import profile
 from gaze_active_sampling.nodes.session import Session
 from gaze_active_sampling.report.film import filming
 from gaze_active_sampling.sim.scenes import open_scene
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> str:
     with Session() as session, filming(args.out / 'demo.mp4') as film:
         node, bridge = session.node, CvBridge()
         gazes = session.record(msg.Gaze, 'gaze')
-        truths = session.record(msg.GroundTruth, 'ground_truth')
+        truths = session.record(msg.GroundTruth, 'ground_truth', profile(1000, kept=True))
         commands = session.record(JointTrajectory, 'joint_trajectory')
         node.create_subscription(
             Image,

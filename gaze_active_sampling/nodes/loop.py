@@ -6,8 +6,6 @@ stage's own work. This loop keeps one wait set and calls back directly, through 
 
 from __future__ import annotations
 
-import threading
-
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 
@@ -15,12 +13,13 @@ from .footprint import settle
 from .inputs import Input
 
 _LONGEST_WAIT = 250_000_000  # ns; a signal does not interrupt the wait
-_stopped = threading.Event()
+_stopped = False  # no Event: a second signal would deadlock on the lock that the first one holds
 
 
 def stop() -> None:
     """Make `spin` return. Safe in a callback and in a signal handler."""
-    _stopped.set()
+    global _stopped
+    _stopped = True
 
 
 def spin(*nodes: Node) -> None:
@@ -31,7 +30,7 @@ def spin(*nodes: Node) -> None:
     settle()
     try:
         waiter = _Waiter(nodes)
-        while not _stopped.is_set():
+        while not _stopped:
             if waiter.run_ready() and waiter.entities != _entities(nodes):
                 waiter = _Waiter(nodes)
     finally:

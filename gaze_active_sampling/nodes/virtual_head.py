@@ -17,9 +17,11 @@ from ..sim.virtual_head import VirtualHead, VirtualHeadParameters
 from .base import GazeNode
 from .camera_output import CameraOutput, header_at
 from .convert import finite
+from .inputs import profile
 from .loop import spin, stop
 from .parameters import InputParameters, SimulationParameters
 
+_WITH_HISTORY = profile(200, kept=True)  # discovery may take seconds, and scoring wants all
 _LOST = 5 * SECOND  # in lock step, a command that takes longer is not coming
 
 
@@ -39,7 +41,7 @@ class VirtualHeadNode(GazeNode):
         path, limits = self.declare(InputParameters).input, self.declare(LimitParameters)
         scene = scene or open_scene(path or None, self.run.seed)
         self._head = VirtualHead(scene, self._params, limits, self.run.seed)
-        self._truth = self.output(msg.GroundTruth, 'ground_truth')
+        self._truth = self.create_publisher(msg.GroundTruth, 'ground_truth', _WITH_HISTORY)
         self._commands = self.listen(JointTrajectory, 'joint_trajectory', self._on_command, 5)
         self._camera = CameraOutput(self, self._names, self._on_gaze, not self._run.best_effort)
         self._joints_due = 0.0

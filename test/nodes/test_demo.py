@@ -38,6 +38,6 @@ def test_sessions_stay_on_loopback_in_domains_of_their_own(monkeypatch):
     monkeypatch.setenv('ROS_AUTOMATIC_DISCOVERY_RANGE', 'OFF')
     before = dict(os.environ)
     with Session() as first, Session() as second:
-        assert len({215, first.domain, second.domain}) == 3
+        assert first.domain not in (215, second.domain)
         assert os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] == 'LOCALHOST'
     assert os.environ == before

@@ -103,7 +103,10 @@ def test_the_closed_loop_equals_the_librarys_and_follows_the_one_event(session):
     session.start_stages(lockstep=True)
     session.wait(lambda: session.node.count_publishers('gaze'))
     session.start('virtual_head', lockstep=True, image_size=[320, 240], frame_rate=15, duration=16)
-    expected = [gaze for _, gaze in closed_loop(virtual_head(), GazeSampler(drive=True), 16)]
+    head = virtual_head()
+    exact = head.command  # a message holds a duration in whole nanoseconds
+    head.command = lambda position, duration: exact(position, int(duration * 10**9) / 10**9)
+    expected = [gaze for _, gaze in closed_loop(head, GazeSampler(drive=True), 16)]
     session.wait(lambda: len(gazes) == len(truths) == len(expected), 300)
     assert scanpath(gazes) == scanpath(expected)
     errors = [truth.error for truth in truths if truth.phase == 'one event']

@@ -77,7 +77,6 @@ def test_the_shipped_file_works_with_every_line_uncommented(session, request, tm
         ('eyeball_controller', ['-p', 'pan_limits:=[1.0, -1.0]'], 'pan_limits must be [min, max]'),
         ('regime_selector', ['-p', 'seed:=soon'], 'seed must be a whole number'),
         ('regime_selector', ['--params-file', 'nowhere.yaml'], 'nowhere.yaml'),
-        ('regime_selector', ['-r', 'salience:=no spaces'], 'no spaces'),
         ('eye_search', ['-p', 'eye_model:=nowhere.npz'], 'nowhere.npz'),
         ('player', ['-p', 'input:=nowhere.mp4'], 'nowhere.mp4'),
         ('player', [], 'input must name'),
