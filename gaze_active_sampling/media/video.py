@@ -16,6 +16,35 @@ from .folder import DEFAULT_FPS
 from .source import DamageError, Recording, Warn
 
 _RETRIES = 300  # OpenCV reports a bad packet just as it does the end of the file
+_DISTRUST = 30  # frames after a timestamp that went back
+
+
+class VideoClock:
+    """Rising times from a video's timestamps, with its mean rate where those are of no use.
+
+    Raw streams have none, nor do the last frames under older OpenCV. Some remuxed files have them
+    in the order of decoding, so that they go to and fro.
+    """
+
+    def __init__(self, fps: float) -> None:
+        self._period = SECOND / (fps if 0.001 <= fps <= 10_000 else DEFAULT_FPS)
+        self._stamp = 0
+        self._trusted_from = 0
+        self._time: int | None = None
+
+    def time(self, number: int, milliseconds: float) -> int:
+        """The time in nanoseconds of the next frame, given its number and its timestamp."""
+        stamp = max(round(milliseconds * 1e6), 0)
+        if 0 < stamp < self._stamp:
+            self._trusted_from = number + _DISTRUST
+        self._stamp = stamp
+        if self._time is None or (stamp > self._time and number >= self._trusted_from):
+            self._time = stamp
+        else:
+            # Half steps let the true time catch up with a stamp that was too late.
+            on_schedule = number * self._period - self._time
+            self._time += round(min(max(on_schedule, self._period / 2), self._period))
+        return self._time
 
 
 class Video(Recording):
@@ -45,9 +74,7 @@ class Video(Recording):
 
     def _read(self) -> Iterator[Frame | InputError]:
         capture, self._unused = self._unused or self._open(), None
-        fps = capture.get(cv2.CAP_PROP_FPS)
-        period = round(SECOND / (fps if 0.001 <= fps <= 10_000 else DEFAULT_FPS))
-        last: int | None = None
+        clock = VideoClock(capture.get(cv2.CAP_PROP_FPS))
         failures = seen = 0
         try:
             while failures < _RETRIES:
@@ -58,12 +85,7 @@ class Video(Recording):
                 for _ in range(failures):
                     yield InputError('it cannot be decoded')
                 seen, failures = seen + failures + 1, 0
-                stamp = round(capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6)
-                # Raw streams have no timestamps, nor do the last frames under older OpenCV.
-                if last is not None and stamp > last:
-                    period = stamp - last
-                last = max(stamp, 0) if last is None else last + period
-                yield Frame(image, last)
+                yield Frame(image, clock.time(seen - 1, capture.get(cv2.CAP_PROP_POS_MSEC)))
         finally:
             capture.release()
         if self._cut:

@@ -8,6 +8,7 @@ from samples import MS, cut, texture, walk, write_folder, write_video
 from gaze_active_sampling.errors import InputError
 from gaze_active_sampling.media.recording import open_recording
 from gaze_active_sampling.media.source import DamageError
+from gaze_active_sampling.media.video import VideoClock
 
 CONTAINERS = [('mp4', 'mp4v'), ('mov', 'mp4v'), ('mkv', 'mp4v'), ('avi', 'MJPG')]
 
@@ -35,6 +36,29 @@ def test_a_video_whose_rate_varies_keeps_its_own_timestamps(tmp_path):
     path.write_bytes(data)
     stamps = [frame.stamp for frame in open_recording(path)]
     assert np.diff(stamps).tolist() == [50 * MS] * 10 + [150 * MS] * 9
+
+
+@pytest.mark.parametrize(
+    'places',
+    [
+        [0] * 81,
+        [*range(79), 0, 0],
+        [*range(9), 8, *range(10, 81)],
+        [0, *(start + offset for start in range(0, 80, 4) for offset in (4, 2, 1, 3))],
+        [*range(40), *range(1, 42)],
+    ],
+    ids=['none', 'last missing', 'repeated', 'decoding order', 'joined files'],
+)
+def test_useless_timestamps_give_way_to_the_frame_rate(places):
+    clock = VideoClock(25)
+    times = [clock.time(number, 40.0 * place) for number, place in enumerate(places)]
+    assert min(np.diff(times)) >= 20 * MS
+    assert times[8:] == [number * 40 * MS for number in range(8, 81)]
+
+
+def test_a_real_video_stamped_in_decoding_order_keeps_its_length(shared_data):
+    stamps = [frame.stamp for frame in open_recording(shared_data / 'clips/find/012.mp4')]
+    assert stamps[-1] == pytest.approx(395 * 1001 / 24 * MS, abs=MS)
 
 
 @pytest.mark.parametrize(('suffix', 'codec'), CONTAINERS[2:])
