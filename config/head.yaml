@@ -100,11 +100,15 @@
     ## Cancel changes of exposure, and mains flicker.
     # adapt_to_light: true
 
+    ## Flow is measured against the oldest frame within this time. 0 takes the last frame. (0 to 1;
+    ## s)
+    # flow_baseline: 0.11
+
     ## σ₁: variance of the flow within a window. (0 to 10; working px²)
     # flow_model_noise: 0.08
 
     ## σ₂: variance of the change in brightness. (0.01 to 10000; grey levels²)
-    # flow_image_noise: 100.0
+    # flow_image_noise: 60.0
 
     ## σₚ: variance of the prior on the flow. (0.01 to 100; working px²)
     # flow_prior: 2.0
@@ -137,7 +141,7 @@
 
     ## Watching time after which a place that never stops moving is ignored. 0 is never. (0 to 3600;
     ## s)
-    # habituation_time: 10.0
+    # habituation_time: 9.0
 
     ## Added to the map before points are drawn, so that a faint map is a flat one. (0 to 10)
     # surprise_floor: 0.002
@@ -189,7 +193,7 @@
     # inhibition_time: 4.0
 
     ## Worth of a place long unseen, in units of surprise; a new mover has about 2. (0 to 10)
-    # curiosity: 0.08
+    # curiosity: 0.05
 
     ## Height of a face in the priority map, in units of surprise. (0 to 1000)
     # face_priority: 6.0

@@ -36,6 +36,8 @@ def init(argv: Sequence[str]) -> None:
             rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
         except RuntimeError as error:
             reason = re.sub(r', at \S+:\d+', '', ' '.join(str(error).split()))
+            for used, given in zip(arguments, argv, strict=True):
+                reason = reason.replace(used, given)
             raise InputError(reason) from None
 
 
@@ -68,8 +70,11 @@ def _is_number(node: yaml.Node) -> bool:
 
 def _read(path: str) -> str:
     try:
-        return Path(path).read_text(encoding='utf-8-sig')
+        text = Path(path).read_text(encoding='utf-8-sig')
     except OSError as error:
         raise InputError(f'cannot read the parameter file {path}: {error.strerror}') from None
     except UnicodeDecodeError:
         raise InputError(f'the parameter file {path} is not UTF-8 text') from None
+    if not text.strip():  # rcl would take it, and the head would run on the default limits
+        raise InputError(f'the parameter file {path} is empty')
+    return text

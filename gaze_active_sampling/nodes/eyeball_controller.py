@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from dataclasses import asdict
 from pathlib import Path
 
 from geometry_msgs.msg import PointStamped
@@ -16,9 +17,9 @@ from ..attention.parameters import ShiftParameters
 from ..errors import InputError
 from ..head.drivers import DriverParameters
 from ..head.parameters import JointParameters, LimitParameters
-from ..head.view import View, angles_towards, rotation
+from ..head.view import angles_towards, rotation
 from ..media.streams import JointReader
-from ..signals import Eyes, Gaze
+from ..signals import Eyes, FrameInfo, Gaze
 from . import convert
 from .base import GazeNode
 from .catalogue import unknown_names
@@ -38,8 +39,8 @@ class EyeballControllerNode(GazeNode):
         super().__init__('eyeball_controller')
         self._params = params = self.declare(ControlParameters)
         self._joints = joints = self.declare(JointParameters)
-        shifts, limits = self.declare(ShiftParameters), self.declare(LimitParameters)
-        driver = self.declare(DriverParameters).driver
+        self._limits = limits = self.declare(LimitParameters)
+        shifts, driver = self.declare(ShiftParameters), self.declare(DriverParameters).driver
         for warning in unknown_names(given_values(self)):
             self.get_logger().warning(warning)
         self._stage = EyeballController(shifts, joints, limits, self.run.seed, params.drive)
@@ -52,7 +53,7 @@ class EyeballControllerNode(GazeNode):
         self._reader = JointReader(joints)
         self._head_seen = self._latched = False
         self._eyes: Eyes | None = None
-        self._view: View | None = None
+        self._info: FrameInfo | None = None
         self._camera_frame = ''
         self._stamp = 0
         self._pending: msg.Choice | None = None
@@ -130,7 +131,7 @@ class EyeballControllerNode(GazeNode):
             self._latched = True
             self._note_hold(self._stage.hold_reason(self._now()))
         self._publish(gaze, choice)
-        self._view, self._camera_frame = gaze.info.view, choice.header.frame_id.lstrip('/')
+        self._info, self._camera_frame = gaze.info, choice.header.frame_id.lstrip('/')
         self.health.processed(self._choices.arrival, gaze.info.stamp)
 
     def _publish(self, gaze: Gaze, choice: msg.Choice) -> None:
@@ -150,10 +151,11 @@ class EyeballControllerNode(GazeNode):
             raise InputError('the point (0, 0, 0) has no direction')
         if frame in ('', base):
             self._stage.look_at(*angles_towards(x, y, z))
-        elif self._view and frame == self._camera_frame:
-            right, down, ahead = rotation(0.0, self._view.tilt, self._view.roll) @ (x, y, z)
+        elif self._info and frame == self._camera_frame:
+            view = self._info.view
+            right, down, ahead = rotation(0.0, view.tilt, view.roll) @ (x, y, z)
             pan, tilt = angles_towards(ahead, -right, -down)
-            self._stage.look_at(self._view.pan + pan, tilt)
+            self._stage.look_at(view.pan + pan, tilt)
         else:
             known = ' or '.join(repr(name) for name in (base, self._camera_frame) if name)
             raise InputError(f'the point is in the frame {frame!r}; give it in {known}')
@@ -197,9 +199,12 @@ class EyeballControllerNode(GazeNode):
     def _way_of_running(self) -> Status:
         if not self._params.drive:
             return OK, 'running without driving the head'
-        if self._head_seen:
-            return OK, 'driving the head'
         topic, (pan, tilt) = self._joint_states.topic, self._joints.joint_names
+        if self._head_seen and self._info and self._info.has_joints:
+            limits = ', '.join(f'{name} {value}' for name, value in asdict(self._limits).items())
+            return OK, f'driving the head within {limits}'
+        if self._head_seen:
+            return WARN, 'foveation_flow has no joints: give it the same joint_names and topic'
         if self._joint_states.arrival:
             return WARN, f'waiting for the joints {pan!r} and {tilt!r} on {topic}: set joint_names'
         return OK, f'running as a fixed camera: nothing on {topic}'

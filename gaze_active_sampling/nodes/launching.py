@@ -132,5 +132,3 @@ class Launcher:
             'joint_states': self.arguments['joint_states_topic'],
         } | dict.fromkeys(COMMAND_TOPICS.values(), self.arguments.get('command_topic', ''))
         return [(name, topic) for name, topic in topics.items() if topic not in ('', name)]
-
-    _remappings = remappings

@@ -66,6 +66,9 @@ class PlayerParameters(Parameters):
     """How a recording is played."""
 
     topic: str = parameter('', 'The image topic of a bag that has several.')
+    fps: float = parameter(
+        0.0, 'Frame rate of a folder of images; 0 for the same as gaze run.', 'Hz', limits=(0, 1000)
+    )
     loop: bool = parameter(False, 'Start again at the end.')
     rate: float = parameter(1.0, 'Speed over real time, unless in lock step.', limits=(0.01, 100))
 

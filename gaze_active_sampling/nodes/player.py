@@ -35,6 +35,7 @@ class PlayerNode(GazeNode):
             path,
             self._params.topic or None,
             joints=JointParameters(joint_names=names),
+            fps=self._params.fps or None,
             warn=lambda text: self.get_logger().warning(text),
         )
         self.damage: InputError | None = None

@@ -76,6 +76,15 @@ def test_joints_of_other_names_are_reported(session):
     camera.play_until(lambda: diagnostics.says('eyeball_controller', "joints 'head_1_joint' and"))
 
 
+def test_joints_that_only_the_controller_is_told_of_are_reported(session):
+    session.start('pipeline', '-p', 'foveation_flow:joint_names:=[a, b]')
+    camera, diagnostics = Camera(session), Diagnostics(session)
+    camera.pose = 0.1, 0.0
+    camera.play_until(
+        lambda: diagnostics.says('eyeball_controller', 'foveation_flow has no joints')
+    )
+
+
 def test_look_at_turns_the_head_to_a_point_in_the_base_or_the_camera_frame(session):
     node = session.start('pipeline', base_frame='neck', directed_time=60)
     session.start('virtual_head', **SMALL_HEAD)

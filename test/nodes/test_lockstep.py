@@ -67,8 +67,8 @@ def test_replay_with_faces_equals_gaze_run(session, tmp_path):
         head.advance(number * 500 * MS)
         frames.append(head.picture())
     folder = write_folder(tmp_path / 'frames', frames)
-    gazes = replay(session, folder, faces=True)
-    assert rows(gazes) == gaze_run(folder, tmp_path / 'out', '--faces')
+    gazes = replay(session, folder, faces=True, fps=10)
+    assert rows(gazes) == gaze_run(folder, tmp_path / 'out', '--faces', '--fps', '10')
     assert any(gaze.mode == gaze.EYE_CONTACT for gaze in gazes)
 
 

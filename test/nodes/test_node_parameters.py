@@ -1,5 +1,7 @@
 """Parameters of the real executables."""
 
+import os
+
 import pytest
 import yaml
 from rcl_interfaces.srv import DescribeParameters, GetParameters, SetParameters
@@ -77,6 +79,7 @@ def test_the_shipped_file_works_with_every_line_uncommented(session, request, tm
         ('eyeball_controller', ['-p', 'pan_limits:=[1.0, -1.0]'], 'pan_limits must be [min, max]'),
         ('regime_selector', ['-p', 'seed:=soon'], 'seed must be a whole number'),
         ('regime_selector', ['--params-file', 'nowhere.yaml'], 'nowhere.yaml'),
+        ('regime_selector', ['--params-file', os.devnull], 'is empty'),
         ('eye_search', ['-p', 'eye_model:=nowhere.npz'], 'nowhere.npz'),
         ('player', ['-p', 'input:=nowhere.mp4'], 'nowhere.mp4'),
         ('player', [], 'input must name'),
