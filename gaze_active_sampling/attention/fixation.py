@@ -11,7 +11,9 @@ from .people import Person
 from .pursuit import Pursuit
 
 _RECALL_TIME = 0.35  # s in which the memory of a target's surprise fades
-_PATIENCE = 0.25  # s for which a target that was followed for as long may stand still
+# Seconds for which a target that was followed for as long may go unseen.
+_PATIENCE, _PAUSE = 0.2, 1.2
+_FADING = 0.13  # surprise
 _ARRIVED = 1.5  # FOA between the head's axis and the target
 _PURSUIT_SPEED = 0.02  # rad/s
 
@@ -27,7 +29,7 @@ class Fixation:
         self.person = person
         self.surprise = surprise  # the target's, lately
         self.looked = 0.0  # s of clear frames since the head arrived
-        self._patience = 0.05
+        self._followed, self._patience = 0.0, 0.05
 
     def mode(self, outlook: Outlook) -> Mode:
         """What the gaze is doing."""
@@ -43,6 +45,7 @@ class Fixation:
         if self.person and self.person not in (outlook.people or ()):
             self.person = None
         if self.person:
+            self.person.unmet = 0.0
             sighting = self.person.direction if self.person.absent == 0 else None
         else:
             sighting = self._sight_mover(outlook)
@@ -64,11 +67,17 @@ class Fixation:
                 self.surprise = 0.0
             return None
         pixel, surprise = outlook.priority.peak_near(pixel)
-        self.surprise = max(surprise, self.surprise * math.exp(-seconds / _RECALL_TIME))
+        remembered = self.surprise * math.exp(-seconds / _RECALL_TIME)
+        if outlook.is_worthy(remembered):
+            self.surprise = remembered
         if surprise > 0.15 * self.surprise and outlook.is_worthy(surprise):
-            self._patience = min(self._patience + seconds, _PATIENCE)
+            self.surprise = max(surprise, self.surprise)
+            # What fades out has probably only paused; what ends at full strength has gone.
+            patience = _PATIENCE if surprise > _FADING else _PAUSE
+            self._followed += seconds
+            self._patience = min(0.05 + self._followed, patience)
             return view.direction(pixel)
         self._patience -= seconds
         if self._patience < 0:
-            self.surprise, self._patience = surprise, 0.0
+            self.surprise, self._followed = surprise, 0.0
         return None

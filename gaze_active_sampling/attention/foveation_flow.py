@@ -7,13 +7,14 @@ import math
 import cv2
 import numpy as np
 
-from ..head.alignment import STILL, Alignment
+from ..head.alignment import STILL
 from ..head.camera import Camera
 from ..head.ego_motion import EgoMotion
 from ..head.lens import Lens
 from ..head.parameters import CameraParameters
 from ..head.view import Angles, View, checked_angles
 from ..signals import Frame, FrameInfo, Motion, Pixel, checked_shape
+from .baseline import Baseline, Reference
 from .flow import mean_flow
 from .foveation import CELL, Fovea, shrink, working_size
 from .light import dimness, local_contrast, relight
@@ -22,8 +23,8 @@ from .stage import period
 
 _UNKNOWN = -1.0
 _NOISE_MARGIN = 6.0  # the floor, over the energy that a typical cell has
-_EDGE_MARGIN, _EDGE_QUANTILE = 10.0, 0.6
-_SMEAR = 0.045  # false flow from blur, for each pixel that the head sweeps in a frame
+_EDGE_MARGIN, _EDGE_QUANTILE = 10.0, 0.6  # the same over a typical corner of the background
+_SMEAR = 0.0045  # px of false flow from blur, for each px/s at which the head moves the view
 _WORST_SMEAR = 1.1  # px; beyond it, to see no motion is no proof that there is none
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -37,7 +38,7 @@ class FoveationFlow:
         self._fov = camera.horizontal_fov
         self._ego = EgoMotion(camera.camera_roll, camera.picture_delay, params.stabilise)
         self._camera: Camera | None = None
-        self._earlier: np.ndarray | None = None
+        self._baseline = Baseline(params.flow_baseline)
         self._stamp = 0
         self._number = -1
         self._resets = 0
@@ -63,15 +64,18 @@ class FoveationFlow:
         picture = self._lens.undistort(shrink(frame.image, (ideal.width, ideal.height)))
         contrast = local_contrast(picture) if self._params.adapt_to_light else picture
         step = self._ego.step(contrast, ideal, frame.stamp, period(self._stamp, frame.stamp))
-        smear = _SMEAR * step.sweep if self._params.motion_floor else 0.0
         later = picture.astype(np.float32)
-        if step.alignment is None or self._earlier is None:
-            energy = np.full((ideal.height // CELL, ideal.width // CELL), _UNKNOWN, np.float32)
-        else:
+        earlier = self._baseline.advance(later, frame.stamp, step)
+        clear = earlier is not None and self._smear(earlier) < _WORST_SMEAR
+        if earlier and step.alignment:
             x, y = fixation or (width / 2, height / 2)
             fixation = x * ideal.width / width, y * ideal.height / height
-            energy = self._energy(self._earlier, later, step.alignment, smear, fixation)
-        self._earlier, self._stamp = later, frame.stamp
+            energy = self._energy(earlier, later, step.alignment.anchors, fixation)
+            if not clear:
+                energy[energy == 0] = _UNKNOWN
+        else:
+            energy = np.full(self._lens.covered.shape, _UNKNOWN, np.float32)
+        self._stamp = frame.stamp
         self._number += 1
 
         pan, tilt = self._ego.base_turn.tolist()
@@ -81,7 +85,7 @@ class FoveationFlow:
             stamp=frame.stamp,
             view=View(camera, *step.pose, self._roll),
             has_joints=bool(self._ego.joints),
-            clear=step.alignment is not None and smear < _WORST_SMEAR,
+            clear=clear,
             base_turn=(pan, tilt),
             delay=self._ego.agreement.delay,
             reversals=self._ego.reversals,
@@ -103,16 +107,14 @@ class FoveationFlow:
             self._camera = camera
         return camera
 
+    def _smear(self, reference: Reference) -> float:
+        return _SMEAR * reference.sweep if self._params.motion_floor else 0.0
+
     def _energy(
-        self,
-        earlier: np.ndarray,
-        later: np.ndarray,
-        alignment: Alignment,
-        smear: float,
-        fixation: Pixel,
+        self, reference: Reference, later: np.ndarray, anchors: np.ndarray, fixation: Pixel
     ) -> np.ndarray:
         """‖μ‖² in each cell, less the noise."""
-        params, homography = self._params, alignment.homography
+        params, earlier, homography = self._params, reference.picture, reference.homography
         height, width = later.shape
         cells = width // CELL, height // CELL
         if homography is not STILL:
@@ -134,10 +136,8 @@ class FoveationFlow:
         energy = cv2.resize(u * u + v * v, cells, interpolation=cv2.INTER_AREA)
 
         if params.motion_floor:
-            floor = params.motion_floor + smear
-            energy = np.maximum(energy - (floor**2 + _noise(energy, alignment.anchors)), 0)
-        if smear >= _WORST_SMEAR:
-            energy[energy == 0] = _UNKNOWN
+            floor = params.motion_floor + self._smear(reference)
+            energy = np.maximum(energy - (floor**2 + _noise(energy, anchors)), 0)
         if homography is not STILL:
             energy[~_shared_cells(homography, self._lens.covered)] = _UNKNOWN
         return self._lens.distort(energy)

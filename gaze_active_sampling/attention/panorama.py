@@ -22,7 +22,10 @@ class Panorama:
     def __init__(self, channels: int) -> None:
         self._channels = channels
         self._layout: tuple[object, ...] = ()
-        self._cell = 0.0
+        self._cell, self._around = 0.0, 0  # a cell's angle, and how many make a turn
+        self._sphere = np.empty((0, channels), np.float32)
+        self._index = np.empty(0, np.intp)  # each map cell's place on the sphere
+        self._tilt = math.nan
 
     def recall(self, info: FrameInfo, shape: tuple[int, ...]) -> np.ndarray:
         """The (channels, cells) values for a map of `shape` over the frame, to update in place."""

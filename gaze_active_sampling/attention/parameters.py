@@ -34,6 +34,13 @@ class FlowParameters(Parameters):
     adapt_to_light: bool = parameter(
         True, 'Cancel changes of exposure, and mains flicker.', paper=False
     )
+    flow_baseline: float = parameter(
+        0.11,
+        'Flow is measured against the oldest frame within this time. 0 takes the last frame.',
+        's',
+        limits=(0, 1),
+        paper=0.0,
+    )
     flow_model_noise: float = parameter(
         0.08, 'σ₁: variance of the flow within a window.', 'working px²', limits=(0, 10)
     )

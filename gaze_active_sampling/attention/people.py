@@ -11,7 +11,9 @@ from ..signals import SECOND, Eyes, Face, FrameInfo
 _MISSED_TIME = 0.7  # s in view without being found, after which a face has gone
 _ABSENT_TIME = 30.0  # s for which a face out of view is remembered
 _ACTIVITY_TIME = 0.6  # s
-_LIVELY = 0.1  # the surprise about a face that adds half of all that moving can add
+_LIVELY = 0.1  # the surprise about a face that makes it half lively
+_REUNION_TIME = 40.0  # s
+_LEAST_CLAIM = 0.04
 _SAME_FACE = 2.5  # eye distances
 _TOO_OLD = 1.0  # s between the eyes' frame and the present one
 
@@ -25,6 +27,7 @@ class Person:
     age: float = 0.0  # s since it was first found
     missed: float = 0.0  # s in view since it was last found
     absent: float = 0.0  # s since it was last found
+    unmet: float = math.inf  # s since the gaze was last on it
     activity: float = 0.0  # recent surprise on the face
 
     @property
@@ -39,9 +42,14 @@ class Person:
         return math.dist(*self.eyes)
 
     @property
-    def appeal(self) -> float:
-        """About 1, and more for a person who moves than for a still one."""
-        return 0.4 + self.activity / (self.activity + _LIVELY)
+    def liveliness(self) -> float:
+        """From 0 for a face that never moves, such as a poster's, towards 1."""
+        return self.activity / (self.activity + _LIVELY)
+
+    @property
+    def claim(self) -> float:
+        """From 0 to 1: a lively face deserves the gaze at any time, a still one now and then."""
+        return max(self.liveliness, math.expm1(-self.unmet / _REUNION_TIME) ** 2, _LEAST_CLAIM)
 
     def stir(self, surprise: float, seconds: float) -> None:
         """Account for the surprise about the face in one frame."""
@@ -61,6 +69,7 @@ class People:
         """Take the newest eyes, which may be a few frames old; return those now in view."""
         for person in self.known:
             person.age += seconds
+            person.unmet += seconds
             person.absent += seconds
         if eyes and eyes.info.number != self._number and _belongs(eyes.info, info):
             self._number = eyes.info.number

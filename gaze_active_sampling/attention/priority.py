@@ -17,6 +17,7 @@ _PURSUIT_RADII = 2.5, 2.0  # cells; σ of each step of mean shift
 _BESIDE_A_FACE = 0.2  # what is left of the surprise in a person's own face and body
 _FACE_CENTRE = 0.9  # eye distances below the eyes
 _FACE_SIGMA = 0.3  # eye distances
+_STILL_FACE = 0.4
 _CENTRE_BIAS = 3.0  # people look more at faces in the middle of a picture
 
 
@@ -46,7 +47,7 @@ class PriorityMap:
             weight = (
                 math.tau
                 * height
-                * person.appeal
+                * (_STILL_FACE + person.liveliness)
                 * math.exp(-_CENTRE_BIAS * (x / columns - 0.5) ** 2)
             )
             peaks += np.outer(_bump(rows, y, sigma) * weight, _bump(columns, x, sigma))

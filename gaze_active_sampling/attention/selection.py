@@ -50,13 +50,14 @@ class Selection:
         origin, view = fixation.target.direction, outlook.arena.view
         drawn = self.propose(origin, outlook)
         points = np.empty((0, 2)) if loyal else view.angles(outlook.choice.salience.points)
-        faces = [] if loyal else [person.direction for person in people]
+        people = [] if loyal else people
+        faces = [person.direction for person in people]
         places = np.concatenate([drawn, points, [origin, *faces]])
         wells, here = len(drawn), len(drawn) + len(points)
 
         surprise = outlook.priority.surprise_at(view.pixels(places))
         surprise[here] = fixation.surprise
-        surprise[here + 1 :] = self._params.face_priority
+        surprise[here + 1 :] = [self._params.face_priority * person.claim for person in people]
         worth = self._worth(places, surprise, wells, outlook)
         chosen = int((np.log(worth[:wells]) * _GREED + self._random.gumbel(size=wells)).argmax())
         well = wells + int(worth[wells:].argmax())

@@ -14,6 +14,7 @@ from .joint_history import JointHistory
 from .view import Angles, View, rotation
 
 _AT_REST = 0.01  # rad that the joints may wander over all of DELAYS; more than one encoder step
+_SLOW = 20.0  # px/s
 _REVERSED = -0.75  # correlation of joints and pictures
 _SURE = 0.9
 _FOCAL_TOLERANCE = 0.06
@@ -25,7 +26,7 @@ class Step:
 
     alignment: Alignment | None  # None if the camera's motion is not known
     pose: Angles  # in head-base angles, at the moment the picture was taken
-    sweep: float = 0.0  # px that the head's turn moved this picture or the last; it blurs both
+    sweep: float  # px/s at which the head moves the view, which blurs it
 
 
 class EgoMotion:
@@ -44,7 +45,6 @@ class EgoMotion:
         self.reversals = (0, 0)
         self.base_turn = np.zeros(2)
         self._pose = np.zeros(2)
-        self._last_sweep = 0.0
         self._last: tuple[np.ndarray, int] | None = None
 
     def restart(self) -> None:
@@ -65,19 +65,18 @@ class EgoMotion:
             at_rest = np.abs(before - now[0]).max() < _AT_REST
         if last is None:
             self._pose = by_joints
-            return Step(None, _angles(by_joints))
+            return Step(None, _angles(by_joints), 0.0)
 
-        last_sweep, self._last_sweep = self._last_sweep, math.hypot(*joint_turn) * camera.fx
         turning = bool(joint_turn.any())
         guess = self._homography(camera, joint_turn) if turning else STILL
         found = align(earlier, picture, guess) if self._use_pictures else None
         if found is None:
             self._pose = by_joints
             # With nothing to go by, a slow head is where its joints say; a fast one is a blur.
-            slow = max(last_sweep, self._last_sweep) < 2 or not self._use_pictures
-            return Step(
-                Alignment(guess, np.empty(0, complex)) if slow else None, _angles(by_joints)
-            )
+            sweep = math.hypot(*joint_turn) * camera.fx / seconds
+            if sweep < _SLOW or not self._use_pictures:
+                found = Alignment(guess, np.empty(0, complex))
+            return Step(found, _angles(by_joints), sweep)
 
         seen_turn = (
             np.zeros(2) if found.homography is STILL else self._turn(camera, found.homography)
@@ -90,9 +89,8 @@ class EgoMotion:
             speed = max(math.hypot(*joint_turn), math.hypot(*seen_turn)) / seconds
             pull = seconds / (seconds + 0.1 + 0.4 * speed)
             self._pose = pull * by_joints + (1 - pull) * (self._pose + seen_turn)
-        sweep = 0.0 if at_rest else math.hypot(*seen_turn) * camera.fx
-        self._last_sweep = sweep
-        return Step(found, _angles(self._pose), max(sweep, last_sweep))
+        sweep = 0.0 if at_rest else math.hypot(*seen_turn) * camera.fx / seconds
+        return Step(found, _angles(self._pose), sweep)
 
     def take_focal_error(self) -> float:
         """The true focal length over the assumed one, once that is clearly not 1; else 1."""

@@ -61,7 +61,7 @@ class Square(Scene):
         phase = self.phase(time)
         time %= self.duration
         if phase == 'one event':
-            return np.array([[0.8 - 0.11 * (time - _PHASES[0][0]), 0.15, 0, 0, 40, 50, 220]])
+            return np.array([[0.14 * (time - _PHASES[0][0]) - 0.95, 0.08, 0, 0, 40, 50, 220]])
         crowd = self._crowd[: _CROWD if phase == 'a crowd' else 0].copy()
         crowd[:, 0] = (crowd[:, 0] + crowd[:, 2] * time + 1.6) % 3.2 - 1.6
         return crowd
