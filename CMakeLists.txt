@@ -47,7 +47,7 @@ endforeach()
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  ament_add_pytest_test(pytest test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} TIMEOUT 3600)
+  ament_add_pytest_test(pytest test WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} TIMEOUT 3600)
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)
