@@ -7,7 +7,7 @@ from ament_index_python import get_package_share_path, get_packages_with_prefixe
 from launch.actions import ExecuteProcess, OpaqueFunction, SetEnvironmentVariable, Shutdown
 from launch_ros.actions import Node
 
-from gaze_active_sampling.nodes.launching import Launcher, declare_arguments
+from gaze_active_sampling.nodes.launching import Launcher, declare_arguments, stay_local
 from gaze_active_sampling.sim.gazebo import Gazebo
 from launch import Action, LaunchContext, LaunchDescription
 
@@ -32,7 +32,7 @@ def start(context: LaunchContext) -> list[Action]:
             executable='parameter_bridge',
             namespace=namespace or None,
             parameters=[{'config_file': str(share / 'config' / 'gazebo_bridge.yaml')}],
-            remappings=launcher._remappings(),
+            remappings=launcher.remappings(),
             respawn=True,
         )
     else:
@@ -58,4 +58,4 @@ def generate_launch_description() -> LaunchDescription:
             'own Gazebo and ros_gz_bridge.',
         ),
     )
-    return LaunchDescription([*arguments, OpaqueFunction(function=start)])
+    return LaunchDescription([*arguments, stay_local(), OpaqueFunction(function=start)])

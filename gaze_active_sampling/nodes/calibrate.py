@@ -19,7 +19,6 @@ from .camera_input import CameraInput
 from .drivers import CommandPublisher
 
 _PATIENCE = 30 * SECOND  # a camera's driver may be starting beside this node
-_INTERRUPTED = 130  # not 0, on which launch would go on to start the nodes
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ def _summary(found: Measurement, given: JointParameters) -> str:
     return summary
 
 
-def main() -> int:
+def main() -> None:
     """Calibrate, and write nothing unless it worked."""
     node = Calibrate()
     print('calibrate: sweeping each joint by 6° to either side, for about 25 s', flush=True)
@@ -86,10 +85,9 @@ def main() -> int:
         raise InputError(f'{node.failure}. Nothing was written.')
     if not (found := node.calibration.result):
         print('calibrate: stopped early. Nothing was written.')
-        return _INTERRUPTED
+        return
     try:
         found.save(node.path)
     except OSError as error:
         raise InputError(f'cannot write {node.path}: {error.strerror}') from None
     print(f'calibrate: wrote {node.path}: {_summary(found, node.joints)}')
-    return 0

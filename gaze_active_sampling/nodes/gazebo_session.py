@@ -49,9 +49,9 @@ class GazeboWorld:
         request = f'max_step_size: 0.01 real_time_factor: {real_time_factor}'
         self._call('set_physics', 'Physics', request)
 
-    def aim_errors(self) -> np.ndarray:
-        """`sim.gazebo.aim_errors` of every pose so far."""
-        whole_lines = self._poses.output.split('\n')[:-1]
+    def aim_errors(self, since: int = 0) -> np.ndarray:
+        """`sim.gazebo.aim_errors` of the poses so far, from the index `since`."""
+        whole_lines = self._poses.output.split('\n')[since:-1]
         return aim_errors(line for line in whole_lines if line.startswith('{'))
 
     def _call(self, service: str, kind: str, request: str) -> None:

@@ -1,0 +1,62 @@
+"""When something fails, the real executables hold the head, say why, and resume."""
+
+import signal
+
+import numpy as np
+import pytest
+
+
+@pytest.mark.parametrize(('axis', 'signs'), [('pan', [-1, 1]), ('tilt', [1, -1])])
+def test_a_reversed_axis_holds_both_within_10_s_until_enabled(session, bench, axis, signs):
+    # In lock step the 10 s are the scene's, however busy this machine is.
+    session.start_stages(lockstep=True)
+    head = bench(lockstep=True, motor_signs=signs)
+    status = head.wait_for_status('against')
+    assert status.level == status.ERROR
+    assert f'the {axis} joint' in status.message
+    assert f'joint_signs to {signs}' in status.message
+    session.wait(lambda: head.truths[-1].time > 16)
+    late = np.array([truth.time > 10 for truth in head.truths])
+    assert np.ptp(head.poses()[late], axis=0).max() < 1e-6
+    assert (head.gazes[-1].mode, head.gazes[-1].commanded) == ('holding', False)
+    head.enable(True)
+    head.wait_until_moving()
+
+
+def test_stale_inputs_and_a_stuck_head_hold_and_resume(session, bench):
+    head = bench(cables=('image_raw', 'joint_states', 'joint_trajectory'))
+    session.start_stages()
+    for topic, cause in ('image_raw', 'stale images'), ('joint_states', 'stale joints'):
+        head.wait_until_moving()
+        head.cut = {topic}
+        status = head.wait_for_status(f'holding: {cause}')
+        assert status.level == status.WARN
+        head.check_holds()
+        head.cut = set()
+        head.wait_for_status('driving the head')
+
+    head.wait_until_moving()
+    head.cut = {'joint_trajectory'}
+    head.wait_for_status('holding: the head does not follow')
+    session.wait(lambda: head.gazes[-1].mode == 'holding')
+    head.cut = set()
+    head.wait_for_status('driving the head')
+    head.wait_until_moving()
+
+
+def test_killing_any_stage_holds_the_head_until_it_is_back(session, bench):
+    head = bench()
+    for name, process in session.start_stages().items():
+        head.wait_until_moving()
+        process.stop(signal.SIGKILL)
+        head.check_holds()
+        session.start(name)
+    head.wait_until_on_target()
+
+
+def test_without_eye_search_the_head_goes_on_by_motion_alone(session, bench):
+    head = bench()
+    eye_search = session.start_stages(faces=True)['eye_search']
+    head.wait_until_moving()
+    eye_search.stop(signal.SIGKILL)
+    head.wait_until_on_target()
