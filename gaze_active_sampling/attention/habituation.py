@@ -8,7 +8,7 @@ import numpy as np
 
 CHANNELS = 2
 
-_NEARBY = 2  # cells
+_FRINGE = 3  # cells round a familiar place, which its motion reaches now and then
 _STIRRING = 0.04  # the least response that counts as motion
 _PAUSE = 0.5  # s; a shorter lull does not count as rest
 _RECOVERY = 3.0  # how much faster rest undoes familiarity than motion builds it
@@ -22,12 +22,12 @@ def habituate(
 ) -> np.ndarray:
     """Update `state`, (CHANNELS, cells), with one frame's 2-D `rate`; return each cell's gain.
 
-    Familiarity counts the watching time in which something moved near a cell, in units of
+    Familiarity counts the watching time in which something moved in a cell, in units of
     `habituation_time`. Someone who walks by leaves each cell long before it reaches 1.
     """
     lull_left, familiarity = state
     watched = seen * np.float32(seconds)
-    np.maximum(lull_left - watched, _spread(rate > _STIRRING) * np.float32(_PAUSE), out=lull_left)
+    np.maximum(lull_left - watched, (rate.ravel() > _STIRRING) * np.float32(_PAUSE), out=lull_left)
     familiar = familiarity >= 1
     growth = np.where(lull_left > 0, np.where(familiar, _SETTLING, 1.0), -_RECOVERY)
     familiarity += growth * watched / habituation_time
@@ -45,4 +45,4 @@ def _spread(mask: np.ndarray) -> np.ndarray:
 @lru_cache(maxsize=4)
 def _band(size: int) -> np.ndarray:
     index = np.arange(size)
-    return (np.abs(index[:, None] - index) <= _NEARBY).astype(np.float32)
+    return (np.abs(index[:, None] - index) <= _FRINGE).astype(np.float32)
