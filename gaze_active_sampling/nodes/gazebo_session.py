@@ -42,25 +42,17 @@ class GazeboWorld:
 
     def control(self, request: str) -> None:
         """Send a WorldControl in text form, such as `pause: true` or `reset: {all: true}`."""
-        self._call('control', 'WorldControl', request)
-
-    def set_speed(self, real_time_factor: float) -> None:
-        """Run no faster than this share of real time."""
-        request = f'max_step_size: 0.01 real_time_factor: {real_time_factor}'
-        self._call('set_physics', 'Physics', request)
+        call = self._session.run(
+            *(self._gazebo.program('gz'), 'service', '--service', f'/world/{WORLD}/control'),
+            *('--reqtype', 'gz.msgs.WorldControl', '--reptype', 'gz.msgs.Boolean'),
+            *('--timeout', '50000', '--req', request),
+            env=self._environment,
+        )
+        self._session.wait(lambda: call.poll() is not None, what='Gazebo to answer')
+        if 'data: true' not in call.output:
+            raise InputError(f'Gazebo did not answer: {call.output}{self.server.output}')
 
     def aim_errors(self, since: int = 0) -> np.ndarray:
         """`sim.gazebo.aim_errors` of the poses so far, from the index `since`."""
         whole_lines = self._poses.output.split('\n')[since:-1]
         return aim_errors(line for line in whole_lines if line.startswith('{'))
-
-    def _call(self, service: str, kind: str, request: str) -> None:
-        call = self._session.run(
-            *(self._gazebo.program('gz'), 'service', '--service', f'/world/{WORLD}/{service}'),
-            *('--reqtype', f'gz.msgs.{kind}', '--reptype', 'gz.msgs.Boolean'),
-            *('--timeout', '50000', '--req', request),
-            env=self._environment,
-        )
-        self._session.wait(lambda: call.poll() is not None, what=f"Gazebo's {service}")
-        if 'data: true' not in call.output:
-            raise InputError(f'Gazebo did not answer: {call.output}{self.server.output}')

@@ -1,4 +1,4 @@
-"""Programs for test_several_heads.py to run on its hosts: `watch`, or `camera` and ROS arguments."""
+"""What test_several_heads.py runs on its hosts: `watch`, or `camera` with ROS arguments."""
 
 import sys
 import time

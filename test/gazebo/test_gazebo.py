@@ -1,0 +1,130 @@
+"""The real executables against the real simulator. Times are the simulation's."""
+
+import math
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+PREFIX = os.environ.get('GAZE_GAZEBO_PREFIX')
+if not PREFIX:
+    pytest.skip('needs Gazebo: run `make test-gazebo`', allow_module_level=True)
+
+from cv_bridge import CvBridge
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image, JointState
+from std_msgs.msg import Float64
+
+from gaze_active_sampling import EyeSearch, msg
+from gaze_active_sampling.media.streams import stamp_of
+from gaze_active_sampling.nodes.gazebo_session import GazeboWorld
+from gaze_active_sampling.nodes.session import Session
+from gaze_active_sampling.sim.gazebo import ON_FIGURE, share_on_target
+
+FOV = 0.87
+
+
+@pytest.fixture
+def session():
+    with Session() as session:
+        yield session
+        assert not any('Traceback' in process.output for process in session.processes)
+
+
+@pytest.fixture
+def world(session):
+    return GazeboWorld(session, Path(PREFIX))
+
+
+def run_for(session, messages, seconds):
+    """Until the stamps of `messages` have advanced so far."""
+    session.wait(lambda: messages, 120, 'the first message')
+    end = stamp_of(messages[-1]) + seconds * 1e9
+    session.wait(lambda: stamp_of(messages[-1]) >= end, 60 + 20 * seconds, 'simulated time')
+
+
+def test_the_relay_carries_every_topic_and_the_head_turns_as_ros_expects(session, world):
+    images, infos = session.record(Image, 'image_raw'), session.record(CameraInfo, 'camera_info')
+    joints, clocks = session.record(JointState, 'joint_states'), session.record(Clock, '/clock', 1)
+    motors = [
+        session.node.create_publisher(Float64, f'joint_commands/{n}', 1) for n in ('pan', 'tilt')
+    ]
+    world.control('pause: false')
+    session.wait(lambda: images and infos and joints and clocks, 120, 'every topic')
+    focal = 160 / math.tan(FOV / 2)
+    assert infos[-1].k[0] == pytest.approx(focal)
+    assert images[-1].header.frame_id == 'camera_optical_frame'
+
+    def eyes():
+        (face,) = EyeSearch().find(CvBridge().imgmsg_to_cv2(images[-1], 'bgr8'))
+        return (np.add(face.left, face.right) / 2 - (159.5, 119.5)) / focal
+
+    def arrived():
+        for motor, value in zip(motors, (0.2, 0.1), strict=True):
+            motor.publish(Float64(data=value))
+        return np.allclose(joints[-1].position, (0.2, 0.1), atol=1e-3)
+
+    before = eyes()
+    session.wait(arrived, what='the joints to arrive')
+    run_for(session, images, 0.5)
+    assert joints[-1].name == ['pan', 'tilt']
+    # Looking left and down moves the portrait right and up.
+    assert np.arctan(eyes()) - np.arctan(before) == pytest.approx((0.2, -0.1), abs=0.015)
+    assert world.relay.stop() == 0
+
+
+def test_the_head_finds_the_figures_and_stays_on_them(session, world):
+    gazes = session.record(msg.Gaze, 'gaze')
+    world.start()
+    run_for(session, gazes, 60)
+    errors = world.aim_errors()
+    assert errors[0, 1] > FOV / 2 + ON_FIGURE, 'a figure was in view from the start'
+    print(f'within 5° of a figure for {share_on_target(errors):.2f} of the time')
+    assert share_on_target(errors) >= 0.7
+
+
+def test_a_pause_a_reset_and_a_lost_relay_do_no_harm(session, world):
+    gazes, joints = session.record(msg.Gaze, 'gaze'), session.record(JointState, 'joint_states')
+    commands = session.record(Float64, 'joint_commands/pan')
+
+    def follows_a_figure():
+        """Within 20 s, for a whole second."""
+        for _ in range(20):
+            run_for(session, gazes, 1)
+            errors = world.aim_errors(since=-150)
+            last = errors[errors[:, 0] > errors[-1, 0] - 1, 1]
+            if last.max() < ON_FIGURE and gazes[-1].mode != 'holding':
+                return True
+        return False
+
+    world.start()
+    assert follows_a_figure()
+
+    world.control('pause: true')
+    session.spin(2)
+    sent, frames = len(commands), len(gazes)
+    session.spin(3)
+    assert (len(commands), len(gazes)) == (sent, frames)
+    world.control('pause: false')
+    assert follows_a_figure()
+
+    resets = gazes[-1].info.resets
+    world.control('reset: {all: true}')
+    session.wait(lambda: gazes[-1].info.resets > resets, what='the stages to start afresh')
+    assert follows_a_figure()
+
+    world.relay.stop(signal.SIGKILL)
+    session.start('gazebo_relay', gazebo_prefix=PREFIX)
+    assert follows_a_figure()
+
+    assert max(abs(command.data) for command in commands) <= 1.2
+    assert (np.abs([state.position for state in joints]).max(axis=0) <= (1.201, 0.401)).all()
+
+
+def test_the_urdf_is_valid(request):
+    urdf = request.config.rootpath / 'resource' / 'head' / 'head.urdf'
+    said = subprocess.check_output([f'{PREFIX}/bin/check_urdf', urdf], text=True)
+    assert 'camera_optical_frame' in said
