@@ -19,6 +19,8 @@ from .base import GazeNode
 from .inputs import LOCKSTEP_DEPTH, Input, StampQueue
 from .parameters import TransportParameters
 
+_PATIENCE = 5 * SECOND  # longer than discovery takes
+
 
 def image_topic(node: GazeNode) -> tuple[type, str]:
     """Declare `image_transport`; the type and name of the topic that frames travel on."""
@@ -48,7 +50,6 @@ class CameraInput:
         self._on_frame, self._on_joints = on_frame, on_joints
         self._decoder, self._reader = Decoder(), JointReader(joints)
         self._timeline = Timeline(lambda text: node.get_logger().warning(text))
-        self._info: CameraInfo | None = None
         self._camera: Camera | None = None
         self.joints = node.listen(
             JointState, 'joint_states', self._take_joints, 50, latched=node.lockstep
@@ -77,7 +78,8 @@ class CameraInput:
 class LockstepInput(CameraInput):
     """Holds each frame until it is `released`, and its joints and camera info have come.
 
-    Those two are awaited if their topics have publishers, and must bear the frame's stamp.
+    Those two must bear the frame's stamp. A topic without a publisher is not awaited, and one that
+    fails to deliver is given up on; the last camera info then holds.
     """
 
     def __init__(
@@ -87,6 +89,8 @@ class LockstepInput(CameraInput):
         self._frames: deque[tuple[Any, Any]] = deque(maxlen=LOCKSTEP_DEPTH)
         self._joint_queue, self._info_queue = StampQueue(), StampQueue()
         self._released = True
+        self._given_up: set[str] = set()
+        node.every(1.0, self._give_up)
         super().__init__(node, joints, on_frame, lambda *_: None)
 
     def release(self) -> None:
@@ -104,6 +108,7 @@ class LockstepInput(CameraInput):
         self._advance()
 
     def _take_info(self, message: CameraInfo) -> None:
+        super()._take_info(message)
         self._info_queue.add(message)
         self._advance()
 
@@ -116,13 +121,22 @@ class LockstepInput(CameraInput):
             return
         image, message = self._frames.popleft()
         joints, info = self._joint_queue.pop(message.header), self._info_queue.pop(message.header)
-        angles, camera = joints and self._reader.read(joints), info and read_camera(info)
+        angles = joints and self._reader.read(joints)
+        camera = read_camera(info) if info else self._camera
         self._on_frame(Frame(image, stamp_of(message), angles, camera), message.header)
         self._released = False
+
+    def _give_up(self) -> None:
+        if self._frames and time.monotonic_ns() - self.images.arrival > _PATIENCE:
+            while topic := self._missing():
+                self._given_up.add(topic)
+                self._node.get_logger().warning(f"{topic} lacks the frames' stamps: not awaited")
+            self._advance()
 
     def _missing(self) -> str:
         header = self._frames[0][1].header
         for source, queue in (self.joints, self._joint_queue), (self.info, self._info_queue):
-            if not queue.has(header) and self._node.count_publishers(source.topic):
+            awaited = source.topic not in self._given_up and not queue.has(header)
+            if awaited and self._node.count_publishers(source.topic):
                 return source.topic
         return ''

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import Any
 
 from .. import msg
@@ -9,6 +10,7 @@ from ..errors import InputError
 from ..eyes.search import EyeSearch
 from ..eyes.stream import EyeStream
 from ..media.decode import Decoder
+from ..media.streams import stamp_of
 from ..srv import FindEyes
 from .base import GazeNode
 from .camera_input import image_topic, listen_to_images
@@ -39,9 +41,11 @@ class EyeSearchNode(GazeNode):
         self.create_service(FindEyes, 'find_eyes', self._find)
 
     def _find(self, request: FindEyes.Request, response: FindEyes.Response) -> FindEyes.Response:
+        began = time.monotonic_ns()
         try:
             response.faces = face_messages(self._search.find(Decoder().message(request.image)))
             response.success = True
+            self.health.processed(began, stamp_of(request.image))
         except InputError as error:
             response.message = str(error)
         return response

@@ -66,7 +66,7 @@ class Input:
                 kept = all(qos.durability == DurabilityPolicy.TRANSIENT_LOCAL for qos in offers)
                 self._subscribe(reliable, kept and self._latched)
         # In lock step a second subscription would bring the first frame twice.
-        if self._subscription is None and not self._node.lockstep:
+        if self._subscription is None and not (self._node.lockstep and self._latched):
             self._subscribe(True, False)
 
     def close(self) -> None:

@@ -22,6 +22,11 @@ def stop() -> None:
     _stopped = True
 
 
+def stopped() -> bool:
+    """Whether `stop` has been called."""
+    return _stopped
+
+
 def spin(*nodes: Node) -> None:
     """Run the nodes' callbacks until `stop`, then destroy the nodes.
 

@@ -18,7 +18,7 @@ from .base import GazeNode
 from .camera_output import CameraOutput, header_at
 from .convert import finite
 from .inputs import profile
-from .loop import spin, stop
+from .loop import spin, stop, stopped
 from .parameters import InputParameters, SimulationParameters
 
 _WITH_HISTORY = profile(200, kept=True)  # discovery may take seconds, and scoring wants all
@@ -124,7 +124,7 @@ class VirtualHeadNode(GazeNode):
 
     def _step(self) -> None:
         self._gaze, self._commanded = None, False
-        while True:
+        while not stopped():
             self._stamp += self._head.period
             if self._send(self._stamp):
                 return

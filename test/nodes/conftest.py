@@ -1,16 +1,19 @@
 """Fixtures for tests of the real executables."""
 
+from importlib.util import find_spec
+
 import pytest
 
 
 class NeedsRos(pytest.Module):
     def collect(self):
-        pytest.importorskip('gaze_active_sampling.msg', reason='needs ROS 2 and the built package')
-        return super().collect()
+        pytest.skip('needs ROS 2 and the built package', allow_module_level=True)
 
 
-def pytest_pycollect_makemodule(module_path, parent):
-    return NeedsRos.from_parent(parent, path=module_path)
+if not find_spec('gaze_active_sampling.msg'):
+
+    def pytest_pycollect_makemodule(module_path, parent):
+        return NeedsRos.from_parent(parent, path=module_path)
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import time
 
 import numpy as np
 import pytest
-from rig import scanpath
+from rig import Camera, scanpath
 from samples import MS, START, BagBuilder, cut, walk, write_folder, write_video
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image, JointState
 
 from gaze_active_sampling import GazeSampler, msg
 from gaze_active_sampling.head.parameters import LimitParameters
@@ -111,6 +111,16 @@ def test_the_closed_loop_equals_the_librarys_and_follows_the_one_event(session):
     assert scanpath(gazes) == scanpath(expected)
     errors = [truth.error for truth in truths if truth.phase == 'one event']
     assert np.mean(np.less(errors, math.radians(4))) > 0.3
+
+
+def test_lock_step_gives_up_on_topics_that_do_not_follow_the_frames(session):
+    node = session.start('pipeline', lockstep=True)
+    session.node.create_publisher(JointState, 'joint_states', KEPT)
+    latched = session.node.create_publisher(CameraInfo, 'camera_info', KEPT)
+    latched.publish(CameraInfo(width=160, height=120, k=np.diag([99.0, 99, 1]).ravel()))
+    camera = Camera.in_lockstep(session)
+    assert [camera.ask().info.fx for _ in range(5)] == [99.0] * 5
+    assert node.output.count('not awaited') == 2
 
 
 def test_the_player_keeps_the_recordings_pace_and_loops(session, tmp_path):
