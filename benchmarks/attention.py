@@ -146,7 +146,7 @@ def main() -> None:
     if args.only in (None, 'regime'):
         runs = [('pets2009/s2l1', stops['pets2009/s2l1'], ())]
         runs += [('intel/one_by_one', 502 if args.dev else None, EMPTY)]
-        runs += [(clip, None, ()) for clip in CROWDS[: 1 if args.dev else None]]
+        runs += [(clip, None, ()) for clip in CROWDS]
         print_table(
             ['Lévy share (median Δ)', '`default`', '`paper`'],
             (levy_row(clip, stop, args.seeds, spans) for clip, stop, spans in runs),

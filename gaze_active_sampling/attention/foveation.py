@@ -22,10 +22,10 @@ def working_size(width: int, height: int, working_width: int) -> tuple[int, int]
 
 
 def shrink(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """The top of a three-level pyramid, in grey. A large frame is sampled, not read whole."""
+    """The top of a three-level pyramid, in grey. Of a large frame, only some rows are read."""
     width, height = size
-    if image.shape[1] > 6 * width:
-        image = cv2.resize(image, (4 * width, 4 * height), interpolation=cv2.INTER_NEAREST)
+    stride = max(len(image) // (3 * height), 1)
+    image = image[(stride - 1) // 2 :: stride]
     if image.ndim == 3:
         image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)

@@ -18,14 +18,11 @@ from .baseline import Baseline, Reference
 from .flow import mean_flow
 from .foveation import CELL, Fovea, shrink, working_size
 from .light import dimness, local_contrast, relight
+from .noise import FASTEST_CLEAR, noise_floor
 from .parameters import FlowParameters
 from .stage import period
 
 _UNKNOWN = -1.0
-_NOISE_MARGIN = 6.0  # the floor, over the energy that a typical cell has
-_EDGE_MARGIN, _EDGE_QUANTILE = 10.0, 0.6  # the same over a typical corner of the background
-_SMEAR = 0.0045  # px of false flow from blur, for each px/s at which the head moves the view
-_WORST_SMEAR = 1.1  # px; beyond it, to see no motion is no proof that there is none
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -66,7 +63,7 @@ class FoveationFlow:
         step = self._ego.step(contrast, ideal, frame.stamp, period(self._stamp, frame.stamp))
         later = picture.astype(np.float32)
         earlier = self._baseline.advance(later, frame.stamp, step)
-        clear = earlier is not None and self._smear(earlier) < _WORST_SMEAR
+        clear = earlier is not None and earlier.sweep < FASTEST_CLEAR
         if earlier and step.alignment:
             x, y = fixation or (width / 2, height / 2)
             fixation = x * ideal.width / width, y * ideal.height / height
@@ -107,9 +104,6 @@ class FoveationFlow:
             self._camera = camera
         return camera
 
-    def _smear(self, reference: Reference) -> float:
-        return _SMEAR * reference.sweep if self._params.motion_floor else 0.0
-
     def _energy(
         self, reference: Reference, later: np.ndarray, anchors: np.ndarray, fixation: Pixel
     ) -> np.ndarray:
@@ -136,28 +130,11 @@ class FoveationFlow:
         energy = cv2.resize(u * u + v * v, cells, interpolation=cv2.INTER_AREA)
 
         if params.motion_floor:
-            floor = params.motion_floor + self._smear(reference)
-            energy = np.maximum(energy - (floor**2 + _noise(energy, anchors)), 0)
+            floor = noise_floor(energy, anchors, params.motion_floor, reference.sweep)
+            energy = np.maximum(energy - floor, 0)
         if homography is not STILL:
             energy[~_shared_cells(homography, self._lens.covered)] = _UNKNOWN
         return self._lens.distort(energy)
-
-
-def _noise(energy: np.ndarray, anchors: np.ndarray) -> float:
-    """The energy that still things have in this frame, from sensor noise, blur and misalignment."""
-    sample = energy[::3, ::3].flatten()
-    sample.sort()
-    noise = _NOISE_MARGIN * float(sample[len(sample) // 2])
-    if len(anchors):
-        # Blur and misalignment show only on edges, so they are read at the background's corners.
-        rows, columns = (
-            (anchors.imag // CELL).astype(np.intp),
-            (anchors.real // CELL).astype(np.intp),
-        )
-        sample = energy.take(rows * energy.shape[1] + columns, mode='clip')
-        sample.sort()
-        noise += _EDGE_MARGIN * float(sample[int(len(sample) * _EDGE_QUANTILE)])
-    return noise
 
 
 def _shared_cells(homography: np.ndarray, covered: np.ndarray) -> np.ndarray:

@@ -26,13 +26,17 @@ def habituate(
     `habituation_time`. Someone who walks by leaves each cell long before it reaches 1.
     """
     lull_left, familiarity = state
-    watched = seen * np.float32(seconds)
-    np.maximum(lull_left - watched, (rate.ravel() > _STIRRING) * np.float32(_PAUSE), out=lull_left)
-    familiar = familiarity >= 1
-    growth = np.where(lull_left > 0, np.where(familiar, _SETTLING, 1.0), -_RECOVERY)
+    watched = seen.astype(np.float32) * seconds
+    lull_left -= watched
+    lull_left[rate.ravel() > _STIRRING] = _PAUSE
+    growth = np.where(lull_left > 0, np.float32(1), np.float32(-_RECOVERY))
+    gain = np.ones_like(watched)
+    if (familiar := familiarity >= 1).any():
+        growth[familiar & (growth > 0)] = _SETTLING
+        gain[_spread(familiar.reshape(rate.shape))] = _RESIDUE
     familiarity += growth * watched / habituation_time
-    familiarity.clip(0, _SETTLED, out=familiarity)
-    return np.where(_spread(familiar.reshape(rate.shape)), _RESIDUE, 1.0)
+    np.minimum(np.maximum(familiarity, 0), _SETTLED, out=familiarity)
+    return gain
 
 
 def _spread(mask: np.ndarray) -> np.ndarray:

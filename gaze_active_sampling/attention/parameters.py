@@ -134,7 +134,7 @@ class RegimeParameters(Parameters):
         paper=1.0,
     )
     regime_memory: float = parameter(
-        0.3, 'Time in which the counts fade. 0 is never.', 's', limits=(0, 3600), paper=0.0
+        0.45, 'Time in which the counts fade. 0 is never.', 's', limits=(0, 3600), paper=0.0
     )
 
 

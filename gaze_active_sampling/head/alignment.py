@@ -41,6 +41,16 @@ def align(earlier: np.ndarray, later: np.ndarray, guess: np.ndarray = STILL) -> 
     return found
 
 
+def confirm_still(earlier: np.ndarray, later: np.ndarray, anchors: np.ndarray) -> bool:
+    """Whether the corners that last stood still do so again: a fifth of the work of `align`."""
+    corners = anchors.view(np.float32).reshape(-1, 1, 2)
+    arrived, followed, _ = cv2.calcOpticalFlowPyrLK(
+        earlier, later, corners, corners.copy(), winSize=_WINDOW, maxLevel=0, criteria=_STOP
+    )
+    still = np.abs(arrived.view(np.complex64).ravel() - anchors) < _STILL_TOLERANCE
+    return np.count_nonzero(still & (followed[:, 0] > 0)) >= 0.75 * len(anchors)
+
+
 def _corners(picture: np.ndarray) -> np.ndarray:
     height, width = picture.shape
     half = cv2.resize(picture, (width // 2, height // 2), interpolation=cv2.INTER_AREA)

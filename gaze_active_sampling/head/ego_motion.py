@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .agreement import DELAYS, Agreement
-from .alignment import STILL, Alignment, align
+from .alignment import STILL, Alignment, align, confirm_still
 from .camera import Camera
 from .joint_history import JointHistory
 from .view import Angles, View, rotation
@@ -45,11 +45,12 @@ class EgoMotion:
         self.reversals = (0, 0)
         self.base_turn = np.zeros(2)
         self._pose = np.zeros(2)
+        self._still: Alignment | None = None
         self._last: tuple[np.ndarray, int] | None = None
 
     def restart(self) -> None:
         """The next picture does not continue the last. What is known of the head is kept."""
-        self._last = None
+        self._last = self._still = None
         self.base_turn = np.zeros(2)
 
     def step(self, picture: np.ndarray, camera: Camera, stamp: int, seconds: float) -> Step:
@@ -69,7 +70,7 @@ class EgoMotion:
 
         turning = bool(joint_turn.any())
         guess = self._homography(camera, joint_turn) if turning else STILL
-        found = align(earlier, picture, guess) if self._use_pictures else None
+        found = self._align(earlier, picture, guess) if self._use_pictures else None
         if found is None:
             self._pose = by_joints
             # With nothing to go by, a slow head is where its joints say; a fast one is a blur.
@@ -102,6 +103,13 @@ class EgoMotion:
             return 1.0
         self.agreement = Agreement(agreement.delay)
         return gain
+
+    def _align(self, earlier: np.ndarray, later: np.ndarray, guess: np.ndarray) -> Alignment | None:
+        if guess is STILL and self._still and confirm_still(earlier, later, self._still.anchors):
+            return self._still
+        found = align(earlier, later, guess)
+        self._still = found if found and found.homography is STILL else None
+        return found
 
     def _compare(self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float) -> None:
         agreement = self.agreement
