@@ -43,8 +43,12 @@ class Calibrate(GazeNode):
         self._born = time.monotonic_ns()
 
     def tick(self) -> None:
-        """Give up on an input that never comes, or that stopped."""
+        """Give up on an input that never comes, or that stopped, and on a head that is in use."""
         super().tick()
+        if self.count_publishers(self.resolve_topic_name('gaze')):
+            self._fail(
+                InputError('the gaze nodes are running and would steer too: stop them first')
+            )
         for source in self._camera.images, self._camera.joints:
             if time.monotonic_ns() - max(source.arrival, self._born) > _PATIENCE:
                 self._fail(InputError(f'nothing came on {source.topic} for 30 s'))
@@ -86,8 +90,9 @@ def main() -> None:
     if not (found := node.calibration.result):
         print('calibrate: stopped early. Nothing was written.')
         return
+    print(f'calibrate: {_summary(found, node.joints)}')
     try:
         found.save(node.path)
     except OSError as error:
         raise InputError(f'cannot write {node.path}: {error.strerror}') from None
-    print(f'calibrate: wrote {node.path}: {_summary(found, node.joints)}')
+    print(f'calibrate: wrote {node.path}')

@@ -51,7 +51,7 @@ class GazeboRelay(GazeNode):
         share = get_package_share_path('gaze_active_sampling')
         gazebo = Gazebo(share / 'resource', Path(self.declare(RelayParameters).gazebo_prefix))
         entries = yaml.safe_load((share / 'config' / 'gazebo_bridge.yaml').read_text())
-        self._outputs = {}
+        self._outputs: dict[str, Any] = {}
         for entry in entries:
             topic = entry['ros_topic_name']
             if entry['direction'] == 'ROS_TO_GZ':

@@ -90,7 +90,8 @@ def aim_errors(poses: Iterable[str]) -> np.ndarray:
 
 def share_on_target(errors: np.ndarray) -> float:
     """The share of simulation time in which the error of `aim_errors` is within `ON_FIGURE`."""
-    return float(np.average(errors[1:, 1] <= ON_FIGURE, weights=np.diff(errors[:, 0])))
+    seconds = np.diff(errors[:, 0]).clip(0)  # a reset sends the time back
+    return float(np.average(errors[1:, 1] <= ON_FIGURE, weights=seconds))
 
 
 def _pose(entity: dict[str, Any]) -> tuple[np.ndarray, Rotation]:

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
-PREFIX = os.environ.get('GAZE_GAZEBO_PREFIX')
-if not PREFIX:
-    pytest.skip('needs Gazebo: run `make test-gazebo`', allow_module_level=True)
+pytest.importorskip('gaze_active_sampling.msg', reason='needs ROS 2 and the built package')
 
 from cv_bridge import CvBridge
 from rosgraph_msgs.msg import Clock
@@ -25,6 +24,9 @@ from gaze_active_sampling.nodes.session import Session
 from gaze_active_sampling.sim.gazebo import ON_FIGURE, share_on_target
 
 FOV = 0.87
+PREFIX = os.environ.get('GAZE_GAZEBO_PREFIX')
+
+pytestmark = pytest.mark.skipif(not PREFIX, reason='needs Gazebo: run `make test-gazebo`')
 
 
 @pytest.fixture
@@ -122,6 +124,20 @@ def test_a_pause_a_reset_and_a_lost_relay_do_no_harm(session, world):
 
     assert max(abs(command.data) for command in commands) <= 1.2
     assert (np.abs([state.position for state in joints]).max(axis=0) <= (1.201, 0.401)).all()
+
+
+def test_calibrate_measures_gazebos_camera(session, world, tmp_path):
+    file, wrong = tmp_path / 'calibration.yaml', {'joint_signs': [-1, 1], 'horizontal_fov': 1.2}
+    arguments = '--params-file', world.params_file, '-r', 'camera_info:=unheard'
+    world.control('pause: false')
+    calibrate = session.start('calibrate', *arguments, output=file, **wrong)
+    session.wait(lambda: calibrate.poll() is not None, 300, 'calibrate to end')
+    assert calibrate.returncode == 0, calibrate.output
+    print(calibrate.output)
+    found = yaml.safe_load(file.read_text())['/**']['ros__parameters']
+    assert found['joint_signs'] == [1, 1]
+    assert found['horizontal_fov'] == pytest.approx(FOV, rel=0.03)
+    assert found['picture_delay'] == pytest.approx(0, abs=1 / 25)
 
 
 def test_the_urdf_is_valid(request):

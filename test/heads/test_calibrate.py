@@ -57,6 +57,13 @@ def test_an_interrupted_run_leaves_the_earlier_file(session, bench, file, still_
     assert file.read_text() == EARLIER
 
 
+def test_it_leaves_a_head_alone_that_the_nodes_are_steering(session, file):
+    session.start('eyeball_controller')
+    calibrate = session.start('calibrate', output=file)
+    assert finished(session, calibrate) == 2
+    assert 'stop them first' in calibrate.output
+
+
 def test_a_file_from_a_newer_version_stops_the_nodes(session, file):
     file.write_text('/**:\n  ros__parameters:\n    calibration_version: 2\n')
     pipeline = session.start('pipeline', '--params-file', str(file))
