@@ -73,7 +73,7 @@ class Cascade:
 
     def propose(self, retina: Retina, regions: list[periphery.Region]) -> np.ndarray:
         """Rough eyes wherever the periphery suspects a face in these regions."""
-        eyes, _ = periphery.propose(self.networks['periphery'], retina, regions, PROPOSED)
+        eyes = periphery.propose(self.networks['periphery'], retina, regions, PROPOSED)
         return eyes[:_MOST_PROPOSALS]
 
     def glance(self, retina: Retina, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

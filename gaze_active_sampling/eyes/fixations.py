@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .network import Layer, Network
+from .network import Layer, Network, eye_shifts
 from .retina import Field, Retina, adapt, axes, middles
 
 
@@ -20,14 +20,14 @@ class Fixation:
 
 # Both answer with a score (the log odds of a face) and a shift for each eye, in eye distances.
 GLANCE = Fixation(
-    Field(28, 9.0, drop=0.35),
-    (Layer(4, 2, 16), Layer(3, 2, 32), Layer(3, 1, 48), Layer(4, 1, 128), Layer(1, 1, 5)),
+    Field(24, 8.0, drop=0.35),
+    (Layer(4, 2, 16), Layer(3, 2, 32), Layer(3, 1, 48), Layer(3, 1, 96), Layer(1, 1, 5)),
 )
 FACE = Fixation(
     Field(40, 15.0, drop=0.35),
     (
-        Layer(4, 2, 24),
-        Layer(3, 2, 48),
+        Layer(4, 2, 16),
+        Layer(3, 2, 32),
         Layer(3, 1, 48),
         Layer(3, 2, 64),
         Layer(3, 1, 128),
@@ -36,13 +36,13 @@ FACE = Fixation(
 )
 # Answers with the shift to one pupil.
 PUPIL = Fixation(
-    Field(28, 40.0),
+    Field(32, 38.0),
     (
-        Layer(4, 2, 24),
-        Layer(3, 1, 32),
-        Layer(3, 2, 48),
+        Layer(4, 2, 16),
+        Layer(3, 2, 32),
+        Layer(3, 1, 48),
+        Layer(3, 1, 48),
         Layer(3, 1, 64),
-        Layer(3, 1, 128),
         Layer(1, 1, 2),
     ),
 )
@@ -54,7 +54,7 @@ def saccade(
     """Fixate each of (N, 2) guesses; return the corrected eyes and their N scores."""
     axis = axes(eyes)
     answers = network(adapt(field.look(retina, middles(eyes), axis)))[:, 0, 0]
-    return eyes + axis[:, None] * (answers[:, 1::2] + 1j * answers[:, 2::2]), answers[:, 0]
+    return eyes + axis[:, None] * eye_shifts(answers), answers[:, 0]
 
 
 def centre_pupils(network: Network, retina: Retina, eyes: np.ndarray) -> np.ndarray:

@@ -20,6 +20,7 @@ _LANDINGS = 64  # starts that go on to the finer fields while learning; more wou
 _AGREEMENT = 5.0  # px within which two starts vote for the same eyes
 _QUORUM = 0.08  # share of the starts
 _FAMILIAR = 0.81  # mean cosine of the winning neurons, below which there is no face
+_LEAST_SIDE = 48  # px; enlarged, anything smaller is a blur that resembles every memory
 _LEVELS = 37.0  # a stored weight is the byte √w × this; the brightest cell gives w = 45.9
 
 
@@ -80,6 +81,8 @@ class Hebbian:
 
     def find(self, retina: Retina, near: np.ndarray | None = None) -> Sightings:
         """The one face that most starts agree on; they lie all over, or about the point `near`."""
+        if min(retina.width, retina.height) < _LEAST_SIDE:
+            return NOTHING
         small, zoom = at_working_size(retina)
         if near is None:
             starts = even_starts(small, STARTS)

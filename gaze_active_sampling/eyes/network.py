@@ -35,7 +35,12 @@ class Network:
         self.weights = [np.ascontiguousarray(matrix, np.float32) for matrix in weights]
         self._steps = [
             # A row of a receptive field is copied as one item, which is several times faster.
-            (layer, np.dtype((np.void, 4 * (len(matrix) - 1) // layer.kernel)), matrix[:-1], matrix[-1])
+            (
+                layer,
+                np.dtype((np.void, 4 * (len(matrix) - 1) // layer.kernel)),
+                matrix[:-1],
+                matrix[-1],
+            )
             for layer, matrix in zip(layers, self.weights, strict=True)
         ]
 
@@ -48,11 +53,16 @@ class Network:
             strides = line * height, line * stride, cell_bytes * stride, line
             height, width = (height - kernel) // stride + 1, (width - kernel) // stride + 1
             if kernel > 1 and height * width > 1:
-                fields = np.ndarray((count, height, width, kernel), field_row, cells, 0, strides)
-                cells = fields.copy().view(np.float32)
+                shape = count, height, width, kernel
+                cells = np.ndarray(shape, field_row, cells, 0, strides).copy().view(np.float32)
             cells = np.dot(cells.reshape(-1, len(weights)), weights)
             cells += biases
             if count and layer is not self.layers[-1]:
                 cv2.threshold(cells, 0, 0, cv2.THRESH_TOZERO, cells)
             cell_bytes = 4 * layer.channels
         return cells.reshape(count, height, width, self.layers[-1].channels)
+
+
+def eye_shifts(answers: np.ndarray) -> np.ndarray:
+    """The complex (N, 2) shifts in (N, 5) answers: a score, then x and y for each eye."""
+    return answers[:, 1:].astype(float).view(complex)

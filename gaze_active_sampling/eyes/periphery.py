@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from .network import Layer, Network
+from .network import Layer, Network, eye_shifts
 from .retina import LEVEL_EYES, Retina, adapt_locally, zoomed
 
-LAYERS = (Layer(4, 2, 16), Layer(3, 2, 24), Layer(3, 1, 24), Layer(3, 1, 32), Layer(1, 1, 5))
+LAYERS = (Layer(4, 2, 8), Layer(3, 2, 16), Layer(3, 1, 16), Layer(3, 1, 24), Layer(1, 1, 5))
 FIELD = 24  # pixels of an octave that one output sees
 STRIDE = 4
 EYE_DISTANCES = (4.2, 11.0)  # in an octave's pixels; more than an octave, so that they overlap
 TYPICAL_DISTANCE = 7.0
+BLANK = 110  # the grey between regions
 DROP = 0.35  # eye distances from the eyes down to the point that an output answers for
 
-_MARGIN = 8
+_MARGIN = 6
 _GAP = 4
 _BAND = 24_000  # pixels at a time, so that a layer's fields stay in the processor's cache
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-@dataclass(frozen=True)
-class Region:
+class Region(NamedTuple):
     """A rectangle of one octave, in that octave's pixels."""
 
     octave: int
@@ -45,26 +48,21 @@ def whole_picture(retina: Retina, finest: int) -> list[Region]:
 
 def propose(
     network: Network, retina: Retina, regions: Sequence[Region], threshold: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The (N, 2) eyes and N scores of the peaks above `threshold`, best first."""
+) -> np.ndarray:
+    """Rough (N, 2) eyes for each peak of the score above `threshold`, best first."""
     if not regions:
-        return np.empty((0, 2), complex), np.empty(0, np.float32)
-    sheet, corners = _paste_up(retina, regions)
+        return np.empty((0, 2), complex)
+    layout = _lay_out(tuple(regions))
+    sheet = np.full(layout.shape, BLANK, np.uint8)
+    for (octave, left, top, width, height), (x, y) in zip(regions, layout.corners, strict=True):
+        source = retina.octave(octave)
+        sheet[y : y + height, x : x + width] = source[top : top + height, left : left + width]
     responses = _respond(network, adapt_locally(sheet))
-    scores = np.ascontiguousarray(responses[..., 0])
-    rows, columns = np.nonzero(scores >= np.maximum(cv2.dilate(scores, _NEIGHBOURS), threshold))
-    order = np.argsort(-scores[rows, columns], kind='stable')
-    rows, columns = rows[order], columns[order]
-    peaks = responses[rows, columns]
-    centres = cell_centres(rows, columns)
-    eyes = centres[:, None] + TYPICAL_DISTANCE * (LEVEL_EYES + peaks[:, 1::2] + 1j * peaks[:, 2::2])
-
-    # Regions are pasted left to right and top to bottom: a peak's is the last to start before it.
-    offsets = centres[:, None] - corners + _GAP / 2 * (1 + 1j)
-    owner = (((offsets.real >= 0) & (offsets.imag >= 0)) * np.arange(len(regions))).max(axis=1)
-    shifts = np.array([complex(region.left, region.top) for region in regions]) - corners
-    zooms = np.array([2**region.octave for region in regions])
-    return zoomed(eyes + shifts[owner, None], zooms[owner, None]), peaks[:, 0]
+    scores = responses[..., 0].copy()
+    peaks = np.flatnonzero(scores >= np.maximum(cv2.dilate(scores, _NEIGHBOURS), threshold))
+    peaks = peaks[np.argsort(-scores.take(peaks), kind='stable')]
+    offsets = LEVEL_EYES + eye_shifts(responses.reshape(-1, responses.shape[2])[peaks])
+    return layout.centres[peaks] + layout.eye_distances[peaks] * offsets
 
 
 def cell_centres(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -72,21 +70,37 @@ def cell_centres(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return STRIDE * (columns + 1j * rows) + (FIELD - 1) / 2 * (1 + 1j)
 
 
-def _paste_up(retina: Retina, regions: Sequence[Region]) -> tuple[np.ndarray, np.ndarray]:
-    """All regions on one sheet, so that the network runs once; and each one's corner on it."""
-    height = max(region.height for region in regions) + 2 * _GAP
-    places, x, y, right, bottom = [], _MARGIN, _MARGIN, 0, 0
+@dataclass(frozen=True)
+class _Layout:
+    """Regions pasted on one sheet, so that the network runs only once."""
+
+    shape: tuple[int, int]
+    corners: list[tuple[int, int]]
+    centres: np.ndarray  # a row for each output: where in the picture it looks
+    eye_distances: np.ndarray  # and the typical distance there, in the picture's pixels
+
+
+@lru_cache(maxsize=32)
+def _lay_out(regions: tuple[Region, ...]) -> _Layout:
+    floor = _MARGIN + max(region.height for region in regions) + 2 * _GAP
+    corners, x, y, right, bottom = [], _MARGIN, _MARGIN, 0, 0
     for region in regions:
-        if y + region.height > _MARGIN + height:
+        if y + region.height > floor:
             x, y = right + _GAP, _MARGIN
-        places.append((x, y))
+        corners.append((x, y))
         right, bottom = max(right, x + region.width), max(bottom, y + region.height)
         y += region.height + _GAP
-    sheet = np.full((bottom + _MARGIN, right + _MARGIN), 110, np.uint8)
-    for region, (x, y) in zip(regions, places, strict=True):
-        source = retina.octave(region.octave)[region.top :, region.left :]
-        sheet[y : y + region.height, x : x + region.width] = source[: region.height, : region.width]
-    return sheet, np.array([complex(*place) for place in places])
+    rows, columns = (max(math.ceil((end + _MARGIN - FIELD) / STRIDE), 1) for end in (bottom, right))
+    cells = cell_centres(*np.indices((rows + 1, columns + 1))).reshape(-1, 1)
+
+    # Regions go left to right and top to bottom: an output's is the last that starts before it.
+    owners = np.zeros(cells.shape, int)
+    for index, (x, y) in enumerate(corners):
+        owners[(cells.real >= x - _GAP / 2) & (cells.imag >= y - _GAP / 2)] = index
+    shifts = np.subtract([(region.left, region.top) for region in regions], corners) @ (1, 1j)
+    zooms = np.array([2**region.octave for region in regions])[owners]
+    shape = FIELD + STRIDE * rows, FIELD + STRIDE * columns
+    return _Layout(shape, corners, zoomed(cells + shifts[owners], zooms), TYPICAL_DISTANCE * zooms)
 
 
 def _respond(network: Network, sheet: np.ndarray) -> np.ndarray:

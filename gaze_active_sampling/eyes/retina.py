@@ -21,7 +21,8 @@ class Retina:
 
     def __init__(self, image: np.ndarray) -> None:
         grey = image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        self.height, self.width = grey.shape
+        self.height: int = grey.shape[0]
+        self.width: int = grey.shape[1]
         self._octaves = [np.ascontiguousarray(grey)]
         self._coarsest = min(grey.shape).bit_length() - 1
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..attention.foveation_flow import _checked_shape as checked_shape
-from ..signals import Face
+from ..signals import Face, checked_shape
 from .model_file import load_model
 from .retina import Retina
 from .sightings import Sightings

@@ -45,7 +45,7 @@ class Sweep:
         turns = [(self._next + index) % total for index in range(count)]
         self._next = (self._next + count) % total
         regions = [region for turn in turns for region in self._slices[turn]]
-        if 0 in turns and self._finest and len(points):
+        if regions and 0 in turns and self._finest and len(points):
             regions.append(_around(retina, self._finest - 1, points[0]))
         return regions
 

@@ -63,6 +63,19 @@ def relight(rng: np.random.Generator, views: np.ndarray) -> np.ndarray:
     return np.minimum(np.exp(light), 255) + noise * each(rng.exponential(5, count))
 
 
+def cut_outs(
+    rng: np.random.Generator, eye_distances: np.ndarray, size: int, margin: float
+) -> np.ndarray:
+    """Oval or square masks for centred faces, on average `margin` eye distances from the cheeks."""
+    count = len(eye_distances)
+    reach = eye_distances[:, None, None] * (0.9 + rng.exponential(margin, (4, count, 1, 1)))
+    ramp = np.arange(size) - (size - 1) / 2
+    wide = np.maximum(ramp / reach[0], -ramp / reach[1])
+    tall = np.maximum(ramp / reach[2], -ramp / reach[3]).transpose(0, 2, 1)
+    power = rng.choice([2.5, 20], (count, 1, 1))
+    return wide**power + tall**power < 1
+
+
 def occlude(rng: np.random.Generator, views: np.ndarray, share: float) -> None:
     """Cover an edge or a patch of some views with another view or a flat shade, in place."""
     size = views.shape[1]
@@ -72,10 +85,10 @@ def occlude(rng: np.random.Generator, views: np.ndarray, share: float) -> None:
             views[index - 1, ::-1] if rng.random() < 0.6 else np.full_like(view, rng.integers(256))
         )
         if rng.random() < 0.5:
-            area = np.s_[: rng.integers(1, size * 0.27), :]
+            area = np.s_[: rng.integers(1, int(size * 0.27)), :]
         else:
             top, left = rng.integers(size, size=2)
-            height, width = rng.integers(2, size * 0.4, size=2)
+            height, width = rng.integers(2, int(size * 0.4), size=2)
             area = np.s_[top : top + height, left : left + width]
         view[area] = cover[area]
 

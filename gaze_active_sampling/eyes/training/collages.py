@@ -59,7 +59,7 @@ def _background(pictures: Pictures, rng: np.random.Generator) -> np.ndarray:
         views.append(pictures.retinas[number].sample(centre, step, 1j * step, half))
     sheet = np.block([views[:2], views[2:]])
     if rng.random() < 0.3:
-        sheet[half - 3 : half + 3] = sheet[:, half - 3 : half + 3] = 110
+        sheet[half - 3 : half + 3] = sheet[:, half - 3 : half + 3] = periphery.BLANK
     return sheet
 
 
@@ -79,11 +79,4 @@ def _faces(
     plans = zip(*(part.tolist() for part in (numbers, centres, across, down)), strict=True)
     faces = np.array([pictures.retinas[n].sample(*plan, _SLOT) for n, *plan in plans], np.float32)
     pairs = augment.in_view(truth - centres[:, None], across[:, None], down[:, None])
-
-    # Cuts run from inside the cheeks to beyond the shoulders, oval or square.
-    reach = sizes[:, None, None] * (0.9 + rng.exponential(1.0, (4, count, 1, 1)))
-    ramp = np.arange(_SLOT) - (_SLOT - 1) / 2
-    wide = np.maximum(ramp / reach[0], -ramp / reach[1])
-    tall = np.maximum(ramp / reach[2], -ramp / reach[3]).transpose(0, 2, 1)
-    power = rng.choice([2.5, 20], (count, 1, 1))
-    return augment.relight(rng, faces), wide**power + tall**power < 1, np.sort(pairs)
+    return augment.relight(rng, faces), augment.cut_outs(rng, sizes, _SLOT, 1.0), np.sort(pairs)

@@ -14,41 +14,45 @@ from .pictures import Pictures
 _VIEW = 256
 
 
-class LookAlikes:
-    """Places without a face that earlier stages took for one, drawn by how hard they still are."""
+class Pool:
+    """Places in the pictures, drawn the more often the more the network errs on them."""
 
-    def __init__(self) -> None:
+    def __init__(self, ease: float) -> None:
         self.numbers: np.ndarray = np.empty(0, int)  # of their pictures
         self.eyes: np.ndarray = np.empty((0, 2), complex)
-        self._hardness: np.ndarray = np.empty(0)
+        self._ease = (
+            ease  # the odds of a place that is always got right; 1 is added for a wrong one
+        )
+        self._errors: np.ndarray = np.empty(0)
         self._queue: np.ndarray = np.empty(0, int)
 
-    def mine(
-        self,
-        pictures: Pictures,
-        rng: np.random.Generator,
-        search: Callable[[Retina], np.ndarray],
-        views: int,
-    ) -> None:
-        """Add whatever `search` finds in so many views that hold no face."""
-        found = [_mine(pictures, rng, search) for _ in range(views)]
-        numbers = np.concatenate([np.full(len(eyes), number) for number, eyes in found])
+    def add(self, numbers: np.ndarray, eyes: np.ndarray) -> None:
+        """Take more places."""
         self.numbers = np.concatenate([self.numbers, numbers])
-        self.eyes = np.concatenate([self.eyes, *(eyes for _, eyes in found)])
-        self._hardness = np.concatenate([self._hardness, np.full(len(numbers), 0.3)])
+        self.eyes = np.concatenate([self.eyes, eyes])
+        self._errors = np.concatenate([self._errors, np.full(len(numbers), 0.3)])
 
     def draw(self, rng: np.random.Generator, count: int) -> np.ndarray:
-        """The indices of some look-alikes."""
+        """The indices of some places."""
         if len(self._queue) < count:
-            odds = self._hardness / self._hardness.sum()
-            self._queue = rng.choice(len(odds), 32 * count, p=odds)
+            odds = self._errors + self._ease
+            self._queue = rng.choice(len(odds), 64 * count, p=odds / odds.sum())
         drawn, self._queue = self._queue[:count], self._queue[count:]
         return drawn
 
-    def rate(self, drawn: np.ndarray, scores: np.ndarray) -> None:
-        """Take note of the scores that the network in training gave them."""
-        belief = 1 / (1 + np.exp(-np.clip(scores, -20, 20)))
-        self._hardness[drawn] = 0.4 * self._hardness[drawn] * (belief > 0.01) + belief + 0.004
+    def rate(self, drawn: np.ndarray, wrongness: np.ndarray) -> None:
+        """Take note of the log odds that the network gave to the wrong answer."""
+        errors = 0.5 + 0.5 * np.tanh(wrongness / 2)
+        self._errors[drawn] = errors + self._errors[drawn] * np.where(errors > 0.01, 0.4, 0.1)
+
+
+def look_alikes(
+    pictures: Pictures, rng: np.random.Generator, search: Callable[[Retina], np.ndarray], views: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pictures' numbers and the eyes of all that `search` finds where there is no face."""
+    found = [_mine(pictures, rng, search) for _ in range(views)]
+    numbers = np.concatenate([np.full(len(eyes), number) for number, eyes in found])
+    return numbers, np.concatenate([eyes for _, eyes in found])
 
 
 def _mine(
@@ -81,19 +85,20 @@ def face_views(
     rng: np.random.Generator,
     field: Field,
     spread: float,
+    faces: np.ndarray,
     others: tuple[np.ndarray, np.ndarray],
 ) -> tuple[np.ndarray, np.ndarray]:
-    """As many views of faces as of `others` (picture numbers and eyes), then those; and shifts."""
-    count = len(others[0])
-    numbers = rng.integers(len(pictures.eyes), size=count)
-    truth = pictures.eyes[numbers]
+    """Views of `faces`, then of `others` (numbers and eyes); and the shifts to the faces' eyes."""
+    count, truth = len(faces), pictures.eyes[faces]
     guesses = np.concatenate([near_misses(rng, truth, spread), near_misses(rng, others[1], 0.07)])
-    numbers = np.concatenate([numbers, others[0]])
+    numbers = np.concatenate([faces, others[0]])
     views, across, down = augment.look(pictures, rng, field, numbers, guesses, skew=0.1)
+    cut = np.flatnonzero(rng.random(len(views)) < 0.15)
+    kept = augment.cut_outs(rng, np.full(len(cut), field.eye_distance), field.size, margin=0.4)
+    views[cut] = np.where(kept, views[cut], views[rng.integers(count, len(views), len(cut))])
     augment.occlude(rng, views, 0.3)
     offsets = truth - middles(guesses)[:count, None]
-    seen = augment.in_view(offsets, across[:count, None], down[:count, None])
-    seen = np.where((across.conj() * down).imag[:count, None] > 0, seen, seen[:, ::-1])
+    seen = np.sort(augment.in_view(offsets, across[:count, None], down[:count, None]))
     return adapt(augment.relight(rng, views)), seen / field.eye_distance - LEVEL_EYES
 
 

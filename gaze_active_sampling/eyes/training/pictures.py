@@ -28,7 +28,7 @@ class Pictures:
         self.retinas: list[Retina] = []
         pairs = []
         for image, eyes in labelled:
-            zoom = min(_LARGEST_EYE_DISTANCE / abs(axes(eyes)), 1.0)
+            zoom = min(_LARGEST_EYE_DISTANCE / abs(complex(axes(eyes))), 1.0)
             self.retinas.append(_shrunk(image, zoom))
             pairs.append(zoomed(eyes, zoom))
         self.eyes = np.array(pairs)

@@ -23,8 +23,9 @@ Loss = Callable[[Forward], torch.Tensor]
 
 _BATCH = 192
 _SHEETS = 12
-_RATE = 3e-3
+_RATE = 4e-3
 _TUNING_RATE = 2e-4  # low enough that a trained model keeps what it knows
+_EASY_FACE, _EASY_OTHER = 0.1, 0.004
 _ROUNDS = 3  # the face network mines its own mistakes anew for each
 
 
@@ -42,7 +43,7 @@ def train(pictures: Pictures, steps: int, seed: int, start: Cascade | None = Non
 
     def proposals(retina: Retina) -> np.ndarray:
         regions = periphery.whole_picture(retina, 1)
-        return periphery.propose(networks['periphery'], retina, regions, -np.inf)[0][:12]
+        return periphery.propose(networks['periphery'], retina, regions, -np.inf)[:12]
 
     def best(
         name: str, field: Field, retina: Retina, guesses: np.ndarray, count: int
@@ -57,15 +58,15 @@ def train(pictures: Pictures, steps: int, seed: int, start: Cascade | None = Non
     loss = periphery_loss(pictures, rng)
     networks['periphery'] = descend(networks['periphery'], loss, schedule('periphery'))
 
-    look_alikes = examples.LookAlikes()
-    look_alikes.mine(pictures, rng, proposals, views=steps + 20)
-    loss = saccade_loss(pictures, rng, GLANCE.field, 0.25, look_alikes)
+    others = examples.Pool(_EASY_OTHER)
+    others.add(*examples.look_alikes(pictures, rng, proposals, views=steps + 20))
+    loss = saccade_loss(pictures, rng, GLANCE.field, 0.25, others)
     networks['glance'] = descend(networks['glance'], loss, schedule('glance'))
 
-    look_alikes, remaining = examples.LookAlikes(), iter(schedule('face'))
+    others, remaining = examples.Pool(_EASY_OTHER), iter(schedule('face'))
     for _ in range(_ROUNDS):
-        look_alikes.mine(pictures, rng, survivors, views=steps + 20)
-        loss = saccade_loss(pictures, rng, FACE.field, 0.13, look_alikes)
+        others.add(*examples.look_alikes(pictures, rng, survivors, views=steps + 20))
+        loss = saccade_loss(pictures, rng, FACE.field, 0.13, others)
         networks['face'] = descend(networks['face'], loss, islice(remaining, steps // _ROUNDS + 1))
 
     networks['pupil'] = descend(networks['pupil'], pupil_loss(pictures, rng), schedule('pupil'))
@@ -92,20 +93,22 @@ def saccade_loss(
     rng: np.random.Generator,
     field: Field,
     spread: float,
-    look_alikes: examples.LookAlikes,
+    others: examples.Pool,
 ) -> Loss:
     """Tell faces from look-alikes, and correct guesses that are off by about `spread`."""
     half = _BATCH // 2
+    faces = examples.Pool(_EASY_FACE)
+    faces.add(np.arange(len(pictures.eyes)), pictures.eyes)
 
     def loss(forward: Forward) -> torch.Tensor:
-        drawn = look_alikes.draw(rng, half)
-        others = look_alikes.numbers[drawn], look_alikes.eyes[drawn]
-        views, shifts = examples.face_views(pictures, rng, field, spread, others)
+        true, false = faces.draw(rng, half), others.draw(rng, half)
+        places = others.numbers[false], others.eyes[false]
+        views, shifts = examples.face_views(pictures, rng, field, spread, true, places)
         answers = forward(views)[:, 0, 0]
-        faces, scores = answers[:half], answers[half:, 0]
-        look_alikes.rate(drawn, scores.detach().numpy())
-        wrong = softplus(-faces[:, 0]).mean() + softplus(scores).mean()
-        return wrong + 6 * miss(faces[:, 1:], shifts)
+        wrongness = torch.cat([-answers[:half, 0], answers[half:, 0]])
+        faces.rate(true, wrongness[:half].detach().numpy())
+        others.rate(false, wrongness[half:].detach().numpy())
+        return 2 * softplus(wrongness).mean() + 6 * miss(answers[:half, 1:], shifts)
 
     return loss
 
