@@ -21,7 +21,8 @@ _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s
 # After this long among faces, the head looks round for others, if some place has been neglected.
 _LONGEST_COMPANY, _LOOK_ROUND, _NEGLECTED = 12.0, 2.5, 45.0  # s
-_FACE_GLANCE = 0.25  # s of clear frames that an empty place gets while faces are looked for
+# Seconds of clear frames that an empty place gets; more to find a face, or to settle a doubt.
+_GLANCE, _LONG_GLANCE = 0.05, 0.25
 
 
 class GazeShifts:
@@ -92,7 +93,8 @@ class GazeShifts:
             return True
         if outlook.is_worthy(fixation.surprise):
             return time > self._due and fixation.looked > 0
-        return fixation.looked > (0.05 if outlook.people is None else _FACE_GLANCE)
+        glance = _GLANCE if outlook.people is None and self._suspect is None else _LONG_GLANCE
+        return fixation.looked > glance
 
     def _shift(self, outlook: Outlook, startled: bool) -> None:
         old, arena, time = self.fixation, outlook.arena, outlook.time

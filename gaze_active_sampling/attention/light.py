@@ -8,6 +8,8 @@ import numpy as np
 _WINDOW = (15, 15)
 _DARK_LEVEL = 12  # keeps the noise of dark regions from being amplified without bound
 _MID_GREY = 100
+_STEADY = 0.03  # a smaller change of gain clips nothing that matters
+_CLIPPING = 0.5
 _SAMPLES = 13  # a row
 
 
@@ -32,4 +34,9 @@ def relight(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     ratios.sort()
     gain = cv2.medianBlur(ratios[:, ratios.shape[1] // 2, None].copy(), 5)
     relit: np.ndarray = earlier * gain
+    doubt = np.abs(gain - 1)
+    if doubt.max() > _STEADY:
+        # Where a colour is clipped, a pixel changes by less than its row does.
+        doubt = earlier * (_CLIPPING * doubt)
+        relit += np.minimum(np.maximum(later - relit, -doubt), doubt)
     return relit

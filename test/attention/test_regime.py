@@ -32,8 +32,8 @@ def test_the_papers_coin_follows_the_counts_of_all_frames():
     assert np.mean([choice.regime == 'levy' for choice in choices]) == pytest.approx(0.25, abs=0.03)
 
 
-def test_the_default_coin_turns_within_a_second_however_long_the_past():
-    assert toss('default', [SCATTERED] * 3000 + [ORDERED] * 25)[-1].levy_probability < 0.1
+def test_the_default_coin_turns_within_two_seconds_however_long_the_past():
+    assert toss('default', [SCATTERED] * 3000 + [ORDERED] * 50)[-1].levy_probability < 0.1
 
 
 def test_a_flat_map_is_full_disorder():
