@@ -9,6 +9,8 @@ DELAYS = np.linspace(-0.1, 0.5, 61)  # s
 _MEMORY = 4.0  # rad of travel
 _ENOUGH_TRAVEL = 0.15  # rad
 _ENOUGH_FRAMES = 6
+_TIME_TO_JUDGE = 1.2  # s of motion
+_OPPOSED = -0.6  # correlation
 
 
 class Agreement:
@@ -26,12 +28,15 @@ class Agreement:
         self.travel = np.zeros(2)  # rad that each joint moved while the pictures could be followed
         self.gain = np.ones(2)  # turn seen in the pictures for one unit of the joint's
         self.correlation = np.zeros(2)  # 0 until an axis has moved enough to tell
+        self.reversed = (False, False)  # the pictures clearly move against this axis
+        self._seconds = 0.0
 
     def add(self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float) -> None:
         """One frame's turn by the joints at each of DELAYS, (N, 2), and by the pictures, (2,)."""
         step = np.abs(joint_turns[self.best])
         self.travel += step
         self._frames += 1
+        self._seconds += seconds
         x, y, terms = joint_turns / seconds, seen_turn / seconds, self._terms
         terms[0], terms[1], terms[2], terms[3], terms[4], terms[5] = 1, x, y, x * x, x * y, y * y
         self._sums *= np.exp(-step / _MEMORY)
@@ -41,6 +46,7 @@ class Agreement:
         if self._frames < _ENOUGH_FRAMES or not known.any():
             return
         time, x, y, xx, xy, yy = self._sums
+        along = xy.max(0), xy.min(0)
         xx, xy, yy = xx - x * x / time + 1e-9, xy - x * y / time, yy - y * y / time + 1e-9
         explained = (xy * xy / xx).sum(1)
         best = int(explained.argmax())
@@ -49,6 +55,11 @@ class Agreement:
         xx, xy, yy = xx[self.best], xy[self.best], yy[self.best]
         self.gain = np.where(known, xy / xx, 1.0)
         self.correlation = known * xy / np.sqrt(np.abs(xx * yy))
+        if self._seconds > _TIME_TO_JUDGE:
+            # At a wrong delay a sound axis's speeds can look opposed, but never its directions.
+            opposed = -along[1] > 2 * along[0]
+            pan, tilt = (opposed & (self.correlation < _OPPOSED) & (self.gain < -0.2)).tolist()
+            self.reversed = pan, tilt
 
     @property
     def delay(self) -> float:

@@ -15,8 +15,7 @@ from .view import Angles, View, rotation
 
 _AT_REST = 0.01  # rad that the joints may wander over all of DELAYS; more than one encoder step
 _SLOW = 20.0  # px/s
-_REVERSED = -0.75  # correlation of joints and pictures
-_SURE = 0.9
+_SURE = 0.9  # correlation of joints and pictures
 _FOCAL_TOLERANCE = 0.06
 
 
@@ -114,7 +113,7 @@ class EgoMotion:
     def _compare(self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float) -> None:
         agreement = self.agreement
         agreement.add(joint_turns, seen_turn, seconds)
-        pan, tilt = ((agreement.correlation < _REVERSED) & (agreement.gain < -0.3)).tolist()
+        pan, tilt = agreement.reversed
         if pan or tilt:
             self.reversals = self.reversals[0] + pan, self.reversals[1] + tilt
             self.agreement = Agreement(agreement.delay)

@@ -45,16 +45,16 @@ class Pilot:
     def observe_frame(self, info: FrameInfo, now: int) -> None:
         """Note that pictures still come, and latch a reversal that they show."""
         self._frame_pulse.beat(now)
-        for axis in 0, 1:
-            if info.reversals[axis] > self._reversals[axis]:
-                signs = list(self._joints.joint_signs)
-                signs[axis] *= -1
-                self.fault = (
-                    f'the picture moves against the {_AXES[axis]} joint '
-                    f'{self._joints.joint_names[axis]!r}: set joint_signs to {signs} '
-                    '(or camera_roll to 3.1416 if the camera is upside down), or run calibrate; '
-                    'enable releases the head'
-                )
+        axes = [axis for axis in (0, 1) if info.reversals[axis] > self._reversals[axis]]
+        if axes:
+            names, signs = self._joints.joint_names, self._joints.joint_signs
+            against = ' and '.join(f'the {_AXES[axis]} joint {names[axis]!r}' for axis in axes)
+            mended = [-sign if axis in axes else sign for axis, sign in enumerate(signs)]
+            self.fault = (
+                f'the picture moves against {against}: set joint_signs to {mended} '
+                '(or camera_roll to 3.1416 if the camera is upside down), or run calibrate; '
+                'enable releases the head'
+            )
         self._reversals = info.reversals
 
     def enable(self, enabled: bool) -> None:

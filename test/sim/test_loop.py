@@ -109,6 +109,12 @@ def test_other_cameras_and_mountings_follow_too(faults, settings):
     assert np.mean(errors[-50:] < 4) > 0.9
 
 
+@pytest.mark.parametrize('period', [0.2, 0.3, 0.5, 1.0])
+def test_rare_joint_readings_are_not_taken_for_a_reversed_axis(period):
+    gazes, _, _, _ = steer(Square(), 10, {'encoder_period': period, 'encoder_step': 0.0175})
+    assert share(gazes, 'holding') == 0
+
+
 def test_the_pictures_delay_and_field_of_view_are_learnt():
     gazes, _, _, _ = steer(Paused(0, 1), 15, {'picture_age': 0.12, 'calibrated': False})
     assert gazes[-1].info.delay == pytest.approx(0.12, abs=0.02)
