@@ -62,6 +62,8 @@ class Rig:
 
     def check(self):
         found, truth = self.calibrate(), self.truth
+        print(f'fov {found.horizontal_fov / truth.lens_fov - 1:+.1%}', end=', ')
+        print(f'delay {1e3 * (found.picture_delay - truth.picture_age):+.0f} ms')
         assert found.joint_signs == truth.motor_signs
         assert found.horizontal_fov == pytest.approx(truth.lens_fov, rel=0.03)
         assert found.picture_delay == pytest.approx(truth.picture_age, abs=1 / 30)
