@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -20,12 +21,12 @@ LAYERS = {
 }
 
 # Scores are log odds. These were chosen on held-out MTFL faces and on faceless photographs.
-PROPOSED = -1.0
-GLANCED = -3.0
-ACCEPTED = 3.0
+PROPOSED = -1.5
+GLANCED = -2.0
+ACCEPTED = 2.0
 SAME_FACE = 0.8  # eye distances between two answers, below which they are one face
-_DOUBTFUL = (-2.0, 7.0)  # a face with such a score is fixated a second time
-_FAR_OFF = 0.12  # and so is one whose eyes moved by this many eye distances
+_DOUBTFUL = (-2.0, 6.0)  # a face with such a score is fixated a second time
+_FAR_OFF = 0.15  # and so is one whose eyes moved by this many eye distances
 _MOST_PROPOSALS = 2000
 _LEAST_EYE_DISTANCE = 6.0  # px
 
@@ -63,13 +64,17 @@ class Cascade:
         finest = min(max(min(retina.width, retina.height) // 64, 1).bit_length() - 1, 2)
         proposed = self.propose(retina, periphery.whole_picture(retina, finest))
         glanced, chosen = self.glance(retina, proposed)
+        if not len(chosen):
+            return NOTHING
         eyes, scores = self.confirm(retina, glanced)
         best = distinct(eyes, scores, ACCEPTED, SAME_FACE)
         if not len(best):
             return NOTHING
         path = [middles(proposed[chosen[best]]), middles(glanced[best]), middles(eyes[best])]
         pupils = self.pupils(retina, eyes[best])
-        return Sightings(np.column_stack([*path, pupils]), confidence(scores[best]))
+        return Sightings(
+            np.column_stack([*path, pupils]), list(map(confidence, scores[best].tolist()))
+        )
 
     def propose(self, retina: Retina, regions: list[periphery.Region]) -> np.ndarray:
         """Rough eyes wherever the periphery suspects a face in these regions."""
@@ -79,26 +84,30 @@ class Cascade:
     def glance(self, retina: Retina, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The corrected eyes of the guesses that are worth a closer look, and their indices."""
         eyes, scores = saccade(self.networks['glance'], GLANCE.field, retina, guesses)
-        chosen = distinct(eyes, scores, GLANCED, 0.25)
+        chosen = distinct(eyes, scores, GLANCED, SAME_FACE / 2)
         return eyes[chosen], chosen
 
-    def confirm(self, retina: Retina, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The corrected eyes and the score of each guess."""
-        network = self.networks['face']
-        eyes, scores = saccade(network, FACE.field, retina, guesses)
-        moved = np.abs(eyes - guesses).max(axis=1) > _FAR_OFF * np.abs(axes(eyes))
-        again = (scores > _DOUBTFUL[0]) & (moved | (scores < _DOUBTFUL[1]))
-        if again.any():
-            eyes[again], second = saccade(network, FACE.field, retina, eyes[again])
-            scores[again] = (scores[again] + second) / 2
+    def fixate(self, retina: Retina, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The corrected eyes and the score of each guess, from one look at the face."""
+        eyes, scores = saccade(self.networks['face'], FACE.field, retina, guesses)
         scores[axes(eyes).real < _LEAST_EYE_DISTANCE] = -np.inf
         return eyes, scores
 
-    def pupils(self, retina: Retina, eyes: np.ndarray) -> np.ndarray:
+    def confirm(self, retina: Retina, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`fixate`, and once more where the answer is doubtful or far from the guess."""
+        eyes, scores = self.fixate(retina, guesses)
+        moved = np.abs(eyes - guesses).max(axis=1) > _FAR_OFF * np.abs(axes(eyes))
+        again = (scores > _DOUBTFUL[0]) & (moved | (scores < _DOUBTFUL[1]))
+        if again.any():
+            eyes[again], second = self.fixate(retina, eyes[again])
+            scores[again] = (scores[again] + second) / 2
+        return eyes, scores
+
+    def pupils(self, retina: Retina, eyes: np.ndarray, mirror: bool = True) -> np.ndarray:
         """The eyes, each moved to its pupil's centre and kept inside the picture."""
-        return retina.inside(centre_pupils(self.networks['pupil'], retina, eyes))
+        return retina.inside(centre_pupils(self.networks['pupil'], retina, eyes, mirror))
 
 
-def confidence(scores: np.ndarray) -> np.ndarray:
-    """Scores on a scale from 0 to 1, where 0.5 is just enough to accept a face."""
-    return 0.5 + 0.5 * np.tanh((scores.astype(float) - ACCEPTED) / 4)
+def confidence(score: float) -> float:
+    """A score on a scale from 0 to 1, where 0.5 is just enough to accept a face."""
+    return 0.5 + 0.5 * math.tanh((score - ACCEPTED) / 4)

@@ -57,10 +57,11 @@ def saccade(
     return eyes + axis[:, None] * eye_shifts(answers), answers[:, 0]
 
 
-def centre_pupils(network: Network, retina: Retina, eyes: np.ndarray) -> np.ndarray:
-    """Fixate each eye, as it is and mirrored, and move it by the mean of the two answers."""
+def centre_pupils(network: Network, retina: Retina, eyes: np.ndarray, mirror: bool) -> np.ndarray:
+    """Move each eye to its pupil; with `mirror`, by the mean answer to both mirror images."""
     axis = axes(eyes).repeat(2)
     views = adapt(PUPIL.field.look(retina, eyes.ravel(), axis))
-    answers = network(np.concatenate([views, views[:, :, ::-1]]))
-    plain, mirrored = answers.view(np.complex64).reshape(2, -1)
-    return eyes + (axis * (plain - mirrored.conj()) / 2).reshape(-1, 2)
+    answers = network(np.concatenate([views, views[:, :, ::-1]]) if mirror else views)
+    shifts = answers.view(np.complex64).reshape(-1, len(axis))
+    shift = (shifts[0] - shifts[1].conj()) / 2 if mirror else shifts[0]
+    return eyes + (axis * shift).reshape(-1, 2)

@@ -15,11 +15,13 @@ from .sightings import NOTHING, Sightings
 
 SIDE = 320  # px: the paper's pictures are this wide, and the network knows no other scale
 STARTS = 48
+_FOLLOWERS = 8  # starts that follow a known face
 _SACCADES = [(eye, cell_size) for eye in (0, 1) for cell_size in CELL_SIZES]
 _LANDINGS = 64  # starts that go on to the finer fields while learning; more would only repeat
 _AGREEMENT = 5.0  # px within which two starts vote for the same eyes
-_QUORUM = 0.08  # share of the starts
-_FAMILIAR = 0.81  # mean cosine of the winning neurons, below which there is no face
+_QUORUM = 0.05  # share of the starts
+_FAMILIAR = 0.8  # mean cosine of the winning neurons, below which there is no face
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _LEAST_SIDE = 48  # px; enlarged, anything smaller is a blur that resembles every memory
 _LEVELS = 37.0  # a stored weight is the byte √w × this; the brightest cell gives w = 45.9
 
@@ -72,29 +74,53 @@ class Hebbian:
 
     def search(self, retina: Retina, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each start's 11 gaze points (the eyes are numbers 5 and 10), and its mean response."""
-        path, responses = [starts], []
-        for (_, cell_size), memory in zip(_SACCADES, self.memories, strict=True):
-            shifts, response = memory.recall(perceive(retina, path[-1], cell_size))
-            path.append(retina.inside(path[-1] + shifts))
-            responses.append(response)
-        return np.column_stack(path), np.mean(responses, axis=0)
+        path, response = self._saccades(retina, starts, range(len(_SACCADES)))
+        return np.column_stack([starts, *path]), response
 
-    def find(self, retina: Retina, near: np.ndarray | None = None) -> Sightings:
-        """The one face that most starts agree on; they lie all over, or about the point `near`."""
+    def find(self, retina: Retina) -> Sightings:
+        """The one face that starts from all over the picture vote for, if it is familiar."""
         if min(retina.width, retina.height) < _LEAST_SIDE:
             return NOTHING
         small, zoom = at_working_size(retina)
-        if near is None:
-            starts = even_starts(small, STARTS)
-        else:
-            starts = zoomed(near, zoom) + 12 * np.exp(2j * np.pi * np.arange(8) / 8)
-        paths, responses = self.search(small, starts)
-        eyes, voters = vote(eyes_of(paths), responses)
-        share = voters.mean()
-        if share < _QUORUM or responses[voters].mean() < _FAMILIAR or axes(eyes).real <= 0:
-            return NOTHING
-        path = zoomed(np.append(paths[voters.argmax()], eyes), 1 / zoom)
-        return Sightings(retina.inside(path[None]), np.array([share]))
+        paths, responses = self.search(small, even_starts(small, STARTS))
+        return _elect(retina, zoom, paths, eyes_of(paths), responses)
+
+    def follow(self, retina: Retina, eyes: np.ndarray) -> Sightings:
+        """`find` from where each eye was, with only the three finest fields."""
+        small, zoom = at_working_size(retina)
+        (left, to_left), (right, to_right) = (
+            self._saccades(small, np.full(_FOLLOWERS, eye), range(last - 3, last))
+            for eye, last in zip(zoomed(eyes, zoom), (len(CELL_SIZES), len(_SACCADES)), strict=True)
+        )
+        answers = np.column_stack([left[-1], right[-1]])
+        return _elect(retina, zoom, answers, answers, (to_left + to_right) / 2)
+
+    def _saccades(
+        self, retina: Retina, gazes: np.ndarray, numbers: range
+    ) -> tuple[list[np.ndarray], np.ndarray]:
+        # Starts that have met would err together. A tremor of up to one cell keeps them apart.
+        order = np.arange(len(gazes))
+        tremor = np.sqrt((order + 0.5) / len(gazes)) * np.exp(1j * _GOLDEN_ANGLE * order)
+        path, responses = [], []
+        for number in numbers:
+            cell_size = _SACCADES[number][1]
+            gazes = gazes + cell_size * np.roll(tremor, 7 * number)
+            shifts, response = self.memories[number].recall(perceive(retina, gazes, cell_size))
+            gazes = retina.inside(gazes + shifts)
+            path.append(gazes)
+            responses.append(response)
+        return path, np.mean(responses, axis=0)
+
+
+def _elect(
+    retina: Retina, zoom: float, paths: np.ndarray, answers: np.ndarray, responses: np.ndarray
+) -> Sightings:
+    eyes, voters = vote(answers, responses)
+    share, axis = float(voters.mean()), axes(eyes)
+    if share < _QUORUM or responses[voters].mean() < _FAMILIAR or axis.real <= abs(axis.imag):
+        return NOTHING
+    path = zoomed(np.append(paths[voters.argmax()], eyes), 1 / zoom)
+    return Sightings(retina.inside(path[None]), [share])
 
 
 def eyes_of(paths: np.ndarray) -> np.ndarray:

@@ -52,7 +52,7 @@ def propose(
     """Rough (N, 2) eyes for each peak of the score above `threshold`, best first."""
     if not regions:
         return np.empty((0, 2), complex)
-    layout = _lay_out(tuple(regions))
+    layout = _lay_out(tuple((region.width, region.height) for region in regions))
     sheet = np.full(layout.shape, BLANK, np.uint8)
     for (octave, left, top, width, height), (x, y) in zip(regions, layout.corners, strict=True):
         source = retina.octave(octave)
@@ -62,7 +62,10 @@ def propose(
     peaks = np.flatnonzero(scores >= np.maximum(cv2.dilate(scores, _NEIGHBOURS), threshold))
     peaks = peaks[np.argsort(-scores.take(peaks), kind='stable')]
     offsets = LEVEL_EYES + eye_shifts(responses.reshape(-1, responses.shape[2])[peaks])
-    return layout.centres[peaks] + layout.eye_distances[peaks] * offsets
+    owners = [regions[index] for index in layout.owners[peaks].tolist()]
+    corners = np.array([complex(region.left, region.top) for region in owners])
+    eyes = (layout.centres[peaks] + corners)[:, None] + TYPICAL_DISTANCE * offsets
+    return zoomed(eyes, np.array([2**region.octave for region in owners])[:, None])
 
 
 def cell_centres(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -76,31 +79,29 @@ class _Layout:
 
     shape: tuple[int, int]
     corners: list[tuple[int, int]]
-    centres: np.ndarray  # a row for each output: where in the picture it looks
-    eye_distances: np.ndarray  # and the typical distance there, in the picture's pixels
+    owners: np.ndarray  # the region that each output looks at
+    centres: np.ndarray  # and where in it
 
 
 @lru_cache(maxsize=32)
-def _lay_out(regions: tuple[Region, ...]) -> _Layout:
-    floor = _MARGIN + max(region.height for region in regions) + 2 * _GAP
+def _lay_out(sizes: tuple[tuple[int, int], ...]) -> _Layout:
+    floor = _MARGIN + max(height for _, height in sizes) + 2 * _GAP
     corners, x, y, right, bottom = [], _MARGIN, _MARGIN, 0, 0
-    for region in regions:
-        if y + region.height > floor:
+    for width, height in sizes:
+        if y + height > floor:
             x, y = right + _GAP, _MARGIN
         corners.append((x, y))
-        right, bottom = max(right, x + region.width), max(bottom, y + region.height)
-        y += region.height + _GAP
+        right, bottom = max(right, x + width), max(bottom, y + height)
+        y += height + _GAP
     rows, columns = (max(math.ceil((end + _MARGIN - FIELD) / STRIDE), 1) for end in (bottom, right))
-    cells = cell_centres(*np.indices((rows + 1, columns + 1))).reshape(-1, 1)
+    cells = cell_centres(*np.indices((rows + 1, columns + 1))).ravel()
 
     # Regions go left to right and top to bottom: an output's is the last that starts before it.
-    owners = np.zeros(cells.shape, int)
+    owners = np.zeros(len(cells), int)
     for index, (x, y) in enumerate(corners):
         owners[(cells.real >= x - _GAP / 2) & (cells.imag >= y - _GAP / 2)] = index
-    shifts = np.subtract([(region.left, region.top) for region in regions], corners) @ (1, 1j)
-    zooms = np.array([2**region.octave for region in regions])[owners]
     shape = FIELD + STRIDE * rows, FIELD + STRIDE * columns
-    return _Layout(shape, corners, zoomed(cells + shifts[owners], zooms), TYPICAL_DISTANCE * zooms)
+    return _Layout(shape, corners, owners, cells - (np.array(corners) @ (1, 1j))[owners])
 
 
 def _respond(network: Network, sheet: np.ndarray) -> np.ndarray:

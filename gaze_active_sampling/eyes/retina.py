@@ -63,12 +63,16 @@ class Field:
     eye_distance: float  # cells from one eye to the other
     drop: float = 0.0  # eye distances from the point looked at down to the field's centre
 
+    def view(self, retina: Retina, point: complex, axis: complex) -> np.ndarray:
+        """The uint8 view of a point; `axis` leads from the left eye to the right eye."""
+        step = axis / self.eye_distance
+        return retina.sample(point + 1j * self.drop * axis, step, 1j * step, self.size)
+
     def look(self, retina: Retina, points: np.ndarray, axes: np.ndarray) -> np.ndarray:
-        """(N, size, size) views of N points; each axis leads from a left eye to its right eye."""
+        """(N, size, size) float32 views of N points."""
         views = np.empty((len(points), self.size, self.size), np.float32)
         for index, (point, axis) in enumerate(zip(points.tolist(), axes.tolist(), strict=True)):
-            step = axis / self.eye_distance
-            views[index] = retina.sample(point + 1j * self.drop * axis, step, 1j * step, self.size)
+            views[index] = self.view(retina, point, axis)
         return views
 
 

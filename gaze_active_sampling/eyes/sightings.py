@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..signals import Face
-from .retina import axes, middles
 
 
 @dataclass(frozen=True)
@@ -15,7 +14,7 @@ class Sightings:
     """Faces, best first, each with the fixations that led to it."""
 
     paths: np.ndarray  # complex (N, fixations); the last two are the left and the right eye
-    confidences: np.ndarray
+    confidences: list[float]
 
     @property
     def eyes(self) -> np.ndarray:
@@ -25,13 +24,13 @@ class Sightings:
     def faces(self) -> list[Face]:
         """The same as plain numbers."""
         faces = []
-        for pair, confidence in zip(self.eyes.tolist(), self.confidences.tolist(), strict=True):
+        for pair, confidence in zip(self.eyes.tolist(), self.confidences, strict=True):
             left, right = sorted((eye.real, eye.imag) for eye in pair)
             faces.append(Face(left, right, confidence))
         return faces
 
 
-NOTHING = Sightings(np.empty((0, 2), complex), np.empty(0))
+NOTHING = Sightings(np.empty((0, 2), complex), [])
 
 
 def distinct(eyes: np.ndarray, scores: np.ndarray, threshold: float, apart: float) -> np.ndarray:
@@ -39,13 +38,14 @@ def distinct(eyes: np.ndarray, scores: np.ndarray, threshold: float, apart: floa
 
     Two are near if their middles are within `apart` times the larger distance between the eyes.
     """
-    order = np.argsort(-scores, kind='stable')[: np.count_nonzero(scores > threshold)]
-    if len(order) < 2:
-        return order
-    middle, reach = middles(eyes[order]), apart * np.abs(axes(eyes[order]))
-    near = np.abs(middle[:, None] - middle) < np.maximum(reach[:, None], reach)
-    kept = np.ones(len(order), bool)
-    for index in np.flatnonzero(near.sum(axis=1) > 1).tolist():
-        if kept[index]:
-            kept[index + 1 :] &= ~near[index, index + 1 :]
-    return order[kept]
+    # Plain Python is quicker than NumPy for the handful of faces in a picture.
+    kept: list[tuple[int, complex, float]] = []
+    pairs, values = eyes.tolist(), scores.tolist()
+    for index in sorted(range(len(values)), key=values.__getitem__, reverse=True):
+        left, right = pairs[index]
+        middle, reach = (left + right) / 2, apart * abs(right - left)
+        if values[index] > threshold and all(
+            abs(middle - other) >= max(reach, other_reach) for _, other, other_reach in kept
+        ):
+            kept.append((index, middle, reach))
+    return np.array([index for index, _, _ in kept], int)

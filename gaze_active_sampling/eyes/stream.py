@@ -2,30 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
 
 import numpy as np
 
 from ..signals import SECOND, Eyes, FrameInfo, Salience
-from .cascade import ACCEPTED, SAME_FACE, Cascade, confidence
+from .cascade import ACCEPTED, Cascade
 from .hebbian import Hebbian
 from .periphery import Region
 from .retina import Retina, axes, middles
 from .search import EyeSearch
 from .sightings import NOTHING, Sightings, distinct
 from .sweep import Sweep
+from .track import HELD, Track
 
-_HELD = -1.0  # a known face needs less than a new one, so that it may turn away somewhat
-_TRUSTED = 1.5  # the evidence that it must keep up, or a look-alike would be followed for ever
-_EVIDENCE_TIME = 1.0  # s
-_LOST_TIME = 0.5  # s for which a face is looked for where it was last seen
-
-
-@dataclass
-class _Track:
-    eyes: np.ndarray
-    evidence: float  # the recent mean of its score
-    lost: float = 0.0  # s
+_STILL = 1e-3  # rad; the next fixation takes up a smaller turn
+_SAME_HEAD = 1.3  # eye distances; the track of a turned face is rough
 
 
 class EyeStream:
@@ -34,7 +26,7 @@ class EyeStream:
     def __init__(self, search: EyeSearch) -> None:
         self._model = search.model
         self._last: FrameInfo | None = None
-        self._tracks: list[_Track] = []
+        self._tracks: list[Track] = []
 
     def step(self, image: np.ndarray, salience: Salience) -> Eyes:
         """The faces in the grey or BGR uint8 image that `salience` was made from."""
@@ -54,7 +46,7 @@ class EyeStream:
 
     def _carry(self, last: FrameInfo, info: FrameInfo) -> None:
         """Move the tracks as the turn of the head and of its base has moved the picture."""
-        if not self._tracks or (last.view, last.base_turn) == (info.view, info.base_turn):
+        if not self._tracks or math.dist(_heading(last), _heading(info)) < _STILL:
             return
         pixels = self._eyes().view(float).reshape(-1, 2)
         angles = last.view.angles(pixels) + np.subtract(last.base_turn, info.base_turn)
@@ -74,49 +66,49 @@ class EyeStream:
             self._discover(model, retina, model.propose(retina, regions))
         if not self._tracks:
             return NOTHING
-        evidence = np.array([track.evidence - 100 * bool(track.lost) for track in self._tracks])
-        order = distinct(self._eyes(), evidence, -np.inf, SAME_FACE)
+        confidences = np.array([track.confidence for track in self._tracks])
+        order = distinct(self._eyes(), confidences, -np.inf, _SAME_HEAD)
         self._tracks = [self._tracks[index] for index in order]
-        seen = sum(not track.lost for track in self._tracks)
-        if not seen:
-            return NOTHING
-        pupils = model.pupils(retina, self._eyes()[:seen])
-        return Sightings(pupils, confidence(evidence[order[:seen]]))
+        # In order of confidence, facing tracks come first, then turned ones, then lost ones.
+        seen = [track for track in self._tracks if not track.lost]
+        eyes, facing = self._eyes()[: len(seen)], sum(not track.turned for track in seen)
+        if facing:
+            eyes[:facing] = model.pupils(retina, eyes[:facing], mirror=False)
+        return Sightings(retina.inside(eyes), [track.confidence for track in seen])
 
     def _refixate(self, model: Cascade, retina: Retina, seconds: float) -> None:
         before = self._eyes()
-        eyes, scores = model.confirm(retina, before)
-        slipped = np.flatnonzero(scores < _HELD)
+        eyes, scores = model.fixate(retina, before)
+        slipped = np.flatnonzero((scores < HELD) & [not track.turned for track in self._tracks])
         if len(slipped):  # a glance has the wider field
             guesses, chosen = model.glance(retina, before[slipped])
             eyes[slipped[chosen]], scores[slipped[chosen]] = model.confirm(retina, guesses)
-        weight = min(seconds / _EVIDENCE_TIME, 1)
         for track, pair, score in zip(self._tracks, eyes, scores.tolist(), strict=True):
-            if score < _HELD:
-                track.lost += max(seconds, 1e-3)
-            else:
-                track.eyes, track.lost = pair, 0.0
-                track.evidence += weight * (score - track.evidence)
-        self._tracks = [t for t in self._tracks if t.lost < _LOST_TIME and t.evidence > _TRUSTED]
+            track.update(retina, pair, score, seconds)
+        self._tracks = [track for track in self._tracks if track.alive]
 
     def _discover(self, model: Cascade, retina: Retina, guesses: np.ndarray) -> None:
         for track in self._tracks:
-            if not track.lost:
+            if not (track.lost or track.turned):
                 away = np.abs(middles(guesses) - middles(track.eyes))
-                guesses = guesses[away > SAME_FACE * abs(axes(track.eyes))]
+                guesses = guesses[away > _SAME_HEAD * abs(axes(track.eyes))]
         if len(guesses):
             guesses, _ = model.glance(retina, guesses)
         if len(guesses):
             eyes, scores = model.confirm(retina, guesses)
-            found = distinct(eyes, scores, ACCEPTED, SAME_FACE)
-            self._tracks += [_Track(eyes[index], float(scores[index])) for index in found]
+            found = distinct(eyes, scores, ACCEPTED, _SAME_HEAD)
+            self._tracks += [Track(retina, eyes[index], float(scores[index])) for index in found]
 
     def _follow_one(self, model: Hebbian, retina: Retina, regions: list[Region]) -> Sightings:
-        sightings = model.find(retina, self._tracks[0].eyes[0]) if self._tracks else NOTHING
+        sightings = model.follow(retina, self._tracks[0].eyes) if self._tracks else NOTHING
         if regions and not len(sightings.eyes):
             sightings = model.find(retina)
-        self._tracks = [_Track(eyes, 0.0) for eyes in sightings.eyes]
+        self._tracks = [Track(retina, eyes, 0.0) for eyes in sightings.eyes]
         return sightings
 
     def _eyes(self) -> np.ndarray:
         return np.array([track.eyes for track in self._tracks])
+
+
+def _heading(info: FrameInfo) -> tuple[float, float]:
+    return info.view.pan + info.base_turn[0], info.view.tilt + info.base_turn[1]

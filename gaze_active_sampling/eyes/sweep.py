@@ -9,7 +9,7 @@ import numpy as np
 from .periphery import Region, whole_picture
 from .retina import Retina
 
-PERIOD = 0.24  # s in which the whole view is searched once
+_PERIOD = 0.28  # s in which the whole view is searched once
 _LONGEST_SIDE = 320  # of the finest octave that is searched whole
 _SLICE = 12_000  # pixels
 _OVERLAP = 8  # pixels beyond a strip's own, so that a face on a seam is seen whole enough
@@ -39,7 +39,7 @@ class Sweep:
         Once a sweep, the surround of an interest point is searched one octave finer.
         """
         total = len(self._slices)
-        self._owed += seconds / PERIOD
+        self._owed += seconds / _PERIOD
         count = min(int(self._owed * total), total)
         self._owed = self._owed % (1 / total) if count == total else self._owed - count / total
         turns = [(self._next + index) % total for index in range(count)]
@@ -57,7 +57,7 @@ def _strip(region: Region, index: int, strips: int) -> Region:
 
 
 def _around(retina: Retina, octave: int, point: np.ndarray) -> Region:
-    limits = np.array([retina.width >> octave, retina.height >> octave])
-    size = np.minimum(limits, _CLOSER)
-    corner = np.clip(point / 2**octave - size / 2, 0, limits - size).astype(int)
-    return Region(octave, *corner.tolist(), *size.tolist())
+    width, height = retina.width >> octave, retina.height >> octave
+    x, y = (int(value) // 2**octave - _CLOSER // 2 for value in point.tolist())
+    left, top = max(min(x, width - _CLOSER), 0), max(min(y, height - _CLOSER), 0)
+    return Region(octave, left, top, min(width, _CLOSER), min(height, _CLOSER))
