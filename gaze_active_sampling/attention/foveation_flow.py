@@ -12,6 +12,7 @@ from ..head.camera import Camera
 from ..head.ego_motion import EgoMotion
 from ..head.lens import Lens
 from ..head.parameters import CameraParameters
+from ..head.pose_filter import PoseFilter
 from ..head.view import Angles, View, checked_angles
 from ..signals import Frame, FrameInfo, Motion, Pixel, checked_shape
 from .baseline import Baseline, Reference
@@ -33,7 +34,8 @@ class FoveationFlow:
         self._params = params
         self._roll = camera.camera_roll
         self._fov = camera.horizontal_fov
-        self._ego = EgoMotion(camera.camera_roll, camera.picture_delay, params.stabilise)
+        self._head = PoseFilter(camera.picture_delay)
+        self._ego = EgoMotion(self._head, camera.camera_roll, params.stabilise)
         self._camera: Camera | None = None
         self._baseline = Baseline(params.flow_baseline)
         self._stamp = 0
@@ -42,7 +44,7 @@ class FoveationFlow:
 
     def observe_joints(self, stamp: int, angles: Angles) -> None:
         """Take pan and tilt at any rate, stamped by the frames' clock."""
-        self._ego.joints.add(stamp, checked_angles(angles, 'joints'))
+        self._head.joints.add(stamp, checked_angles(angles, 'joints'))
 
     def step(self, frame: Frame, fixation: Pixel | None = None) -> Motion:
         """The motion since the last frame, seen from `fixation` (None: the centre)."""
@@ -55,7 +57,7 @@ class FoveationFlow:
             fixation = None
         camera = self._use_camera(frame.camera, width, height)
         if joints is not None:
-            self._ego.joints.add(frame.stamp, joints)
+            self._head.joints.add(frame.stamp, joints)
 
         ideal = self._lens.ideal
         picture = self._lens.undistort(shrink(frame.image, (ideal.width, ideal.height)))
@@ -75,17 +77,17 @@ class FoveationFlow:
         self._stamp = frame.stamp
         self._number += 1
 
-        pan, tilt = self._ego.base_turn.tolist()
+        pan, tilt = self._head.base_turn.tolist()
         info = FrameInfo(
             number=self._number,
             resets=self._resets,
             stamp=frame.stamp,
-            view=View(camera, *step.pose, self._roll),
-            has_joints=bool(self._ego.joints),
+            view=View(camera, *self._head.pose.tolist(), self._roll),
+            has_joints=bool(self._head.joints),
             clear=clear,
             base_turn=(pan, tilt),
-            delay=self._ego.agreement.delay,
-            reversals=self._ego.reversals,
+            delay=self._head.agreement.delay,
+            reversals=self._head.reversals,
         )
         return Motion(info, energy)
 
@@ -93,7 +95,7 @@ class FoveationFlow:
         if given is not None:
             camera = given.resized(width, height)
         else:
-            if self._ego.joints and (error := self._ego.take_focal_error()) != 1:
+            if self._head.joints and (error := self._head.take_focal_error()) != 1:
                 self._fov = min(max(2 * math.atan(math.tan(self._fov / 2) / error), 0.02), 3.0)
             camera = Camera.from_fov(width, height, self._fov)
         if camera != self._camera:

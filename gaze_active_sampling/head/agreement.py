@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 DELAYS = np.linspace(-0.1, 0.5, 61)  # s
 
 _MEMORY = 4.0  # rad of travel
 _ENOUGH_TRAVEL = 0.15  # rad
-_ENOUGH_FRAMES = 6
+_ENOUGH_FRAMES = 5
 _TIME_TO_JUDGE = 1.2  # s of motion
-_OPPOSED = -0.6  # correlation
+_MOVE_TIME = 2.0  # s
+_OPPOSED = -0.85  # correlation
 
 
 class Agreement:
@@ -30,6 +33,8 @@ class Agreement:
         self.correlation = np.zeros(2)  # 0 until an axis has moved enough to tell
         self.reversed = (False, False)  # the pictures clearly move against this axis
         self._seconds = 0.0
+        self._moves = np.zeros((2, 2))  # the last seconds' net turn, by the joints and as seen
+        self._alike, self._either = np.zeros(2), np.zeros(2)
 
     def add(self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float) -> None:
         """One frame's turn by the joints at each of DELAYS, (N, 2), and by the pictures, (2,)."""
@@ -39,14 +44,23 @@ class Agreement:
         self._seconds += seconds
         x, y, terms = joint_turns / seconds, seen_turn / seconds, self._terms
         terms[0], terms[1], terms[2], terms[3], terms[4], terms[5] = 1, x, y, x * x, x * y, y * y
-        self._sums *= np.exp(-step / _MEMORY)
+        kept = np.exp(-step / _MEMORY)
+        self._sums *= kept
         self._sums += terms * seconds
+        self._moves = self._moves * math.exp(-seconds / _MOVE_TIME) + (
+            joint_turns[self.best],
+            seen_turn,
+        )
+        product = self._moves[0] * self._moves[1] * seconds
+        self._alike, self._either = (
+            self._alike * kept + product,
+            self._either * kept + np.abs(product),
+        )
 
         known = self.travel > _ENOUGH_TRAVEL
         if self._frames < _ENOUGH_FRAMES or not known.any():
             return
         time, x, y, xx, xy, yy = self._sums
-        along = xy.max(0), xy.min(0)
         xx, xy, yy = xx - x * x / time + 1e-9, xy - x * y / time, yy - y * y / time + 1e-9
         explained = (xy * xy / xx).sum(1)
         best = int(explained.argmax())
@@ -56,8 +70,8 @@ class Agreement:
         self.gain = np.where(known, xy / xx, 1.0)
         self.correlation = known * xy / np.sqrt(np.abs(xx * yy))
         if self._seconds > _TIME_TO_JUDGE:
-            # At a wrong delay a sound axis's speeds can look opposed, but never its directions.
-            opposed = -along[1] > 2 * along[0]
+            # With rare readings a sound axis's speeds can look opposed, but not its whole moves.
+            opposed = self._alike < -0.5 * self._either
             pan, tilt = (opposed & (self.correlation < _OPPOSED) & (self.gain < -0.2)).tolist()
             self.reversed = pan, tilt
 

@@ -38,6 +38,10 @@ class JointHistory:
         self._samples[:, count] = time, *angles
         self._count = count + 1
 
+    def covers(self, stamp: float) -> bool:
+        """Whether the samples reach up to `stamp`."""
+        return bool((stamp - self._origin) / SECOND <= self._samples[0, self._count - 1] + 1e-3)
+
     def before(self, stamp: int, delays: np.ndarray) -> np.ndarray:
         """The (N, 2) angles at each of N `delays`, in seconds, before `stamp`."""
         times, pan, tilt = self._samples[:, : self._count]

@@ -15,12 +15,13 @@ def closed_loop(
     """Each frame and its gaze for `duration` seconds. Only with `drive` does the head move."""
     for stamp in range(0, round(duration * SECOND), head.period):
         head.advance(stamp)
+        joints = head.joints()
         # Joints go on arriving while frames are lost.
-        sampler.controller.observe_joints(head.joints(), stamp)
+        sampler.controller.observe_joints(joints, stamp)
         image = head.picture()
         if image is None:
             continue
-        frame = Frame(image, stamp, head.joints(), head.camera)
+        frame = Frame(image, stamp, joints, head.camera)
         gaze = sampler.process(frame)
         if gaze.command:
             head.command(gaze.command.position, gaze.command.duration)

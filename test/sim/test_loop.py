@@ -115,6 +115,25 @@ def test_rare_joint_readings_are_not_taken_for_a_reversed_axis(period):
     assert share(gazes, 'holding') == 0
 
 
+@pytest.mark.parametrize('signs', [(1, 1), (-1, 1)])
+@pytest.mark.parametrize('every', [3, 25])
+def test_joints_that_come_only_with_some_frames_are_enough(every, signs):
+    params = VirtualHeadParameters(
+        image_size=(320, 240), frame_rate=25, encoder_step=0.0175, motor_signs=signs
+    )
+    head, sampler = VirtualHead(Square(), params, LimitParameters()), GazeSampler(drive=True)
+    errors = []
+    for number in range(16 * 25 if signs == (1, 1) else 10 * 25):
+        head.advance(number * head.period)
+        joints = None if number % every else head.joints()
+        gaze = sampler.step(head.picture(), number / 25, joints, head.camera)
+        if gaze.command:
+            head.command(gaze.command.position, gaze.command.duration)
+        errors.append(head.error())
+    assert sampler.controller.faulted == (signs != (1, 1))
+    assert sampler.controller.faulted or np.mean(np.degrees(errors[-75:]) < 4) > 0.9
+
+
 def test_the_pictures_delay_and_field_of_view_are_learnt():
     gazes, _, _, _ = steer(Paused(0, 1), 15, {'picture_age': 0.12, 'calibrated': False})
     assert gazes[-1].info.delay == pytest.approx(0.12, abs=0.02)
