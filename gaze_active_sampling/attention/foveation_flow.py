@@ -77,15 +77,16 @@ class FoveationFlow:
         self._stamp = frame.stamp
         self._number += 1
 
-        pan, tilt = self._head.base_turn.tolist()
+        pan, tilt = self._head.pose.tolist()
+        base_pan, base_tilt = self._head.base_turn.tolist()
         info = FrameInfo(
             number=self._number,
             resets=self._resets,
             stamp=frame.stamp,
-            view=View(camera, *self._head.pose.tolist(), self._roll),
+            view=View(camera, pan, tilt, self._roll),
             has_joints=bool(self._head.joints),
             clear=clear,
-            base_turn=(pan, tilt),
+            base_turn=(base_pan, base_tilt),
             delay=self._head.agreement.delay,
             reversals=self._head.reversals,
         )
