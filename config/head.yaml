@@ -161,7 +161,7 @@
     # regime_prior: 0.1
 
     ## Time in which the counts fade. 0 is never. (0 to 3600; s)
-    # regime_memory: 0.3
+    # regime_memory: 0.45
 
     ## ---- Gaze shifts ----
 
