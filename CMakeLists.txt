@@ -33,6 +33,10 @@ install(DIRECTORY config launch resource DESTINATION share/${PROJECT_NAME}
   PATTERN "*.pyc" EXCLUDE PATTERN "__pycache__" EXCLUDE
 )
 
+set(python ${Python3_EXECUTABLE})
+if(python MATCHES " ")  # a script's first line cannot quote
+  set(python "/usr/bin/env python3")
+endif()
 function(install_entry_point name module call destination)
   configure_file(scripts/entry_point.py.in bin/${name} @ONLY)
   install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/bin/${name} DESTINATION ${destination})

@@ -20,8 +20,10 @@ else
   unset _ROS_WHEELS_BOOTSTRAP_COMPLETE
 fi
 
-if [[ -f $_gaze_root/.cache/install/local_setup.bash ]]; then
-  . "$_gaze_root/.cache/install/local_setup.bash"
-  export PYTHONPATH=$_gaze_root/.cache/python${PYTHONPATH:+:$PYTHONPATH}
-fi
-unset _gaze_root _gaze_ros
+# What colcon's setup script would set; that one fails in a folder whose name has a space.
+_gaze_prefix=$_gaze_root/.cache/install/gaze_active_sampling
+export PATH=$_gaze_prefix/bin:$PATH
+export AMENT_PREFIX_PATH=$_gaze_prefix:$AMENT_PREFIX_PATH
+export LD_LIBRARY_PATH=$_gaze_prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export PYTHONPATH=$_gaze_root/.cache/source:$_gaze_root/.cache/built${PYTHONPATH:+:$PYTHONPATH}
+unset _gaze_root _gaze_ros _gaze_prefix

@@ -45,6 +45,8 @@ environment() {
     fi
     packages+=(python3-cv-bridge)
     requirements+=(-r scripts/requirements-ros.txt)
+  elif [[ $ros == /opt/ros/* && ! -d $ros/share/cv_bridge ]]; then
+    packages+=("ros-${ros##*/}-cv-bridge") # not part of ros-base
   fi
   scripts/apt.sh "${packages[@]}"
   echo "Setting up Python with ROS 2 from ${ros:-wheels}"
@@ -76,8 +78,9 @@ build() (
     --cmake-args -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
     "-DPython3_EXECUTABLE=$root/.venv/bin/python"
   # colcon links file by file; a link to the whole folder makes new modules live too.
-  mkdir -p .cache/python
-  ln -sfn "$root/gaze_active_sampling" .cache/python/gaze_active_sampling
+  mkdir -p .cache/source
+  ln -sfn "$root/gaze_active_sampling" .cache/source/gaze_active_sampling
+  ln -sfn "$(find "$root/.cache/install" -type d -name '*-packages' -print -quit)" .cache/built
 )
 
 ros=$(installed_ros)
