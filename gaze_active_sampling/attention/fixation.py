@@ -10,7 +10,8 @@ from .outlook import Outlook
 from .people import Person
 from .pursuit import Pursuit
 
-_RECALL_TIME = 0.35  # s in which the memory of a target's surprise fades
+# Seconds in which the memory of a target's surprise fades. A head is dearer to move than a gaze.
+_RECALL_TIME, _HEAD_RECALL_TIME = 0.08, 0.35
 # Seconds for which a target that was followed for as long may go unseen.
 _PATIENCE, _PAUSE = 0.2, 1.2
 _FADING = 0.13  # surprise
@@ -67,7 +68,8 @@ class Fixation:
                 self.surprise = 0.0
             return None
         pixel, surprise = outlook.priority.peak_near(pixel)
-        remembered = self.surprise * math.exp(-seconds / _RECALL_TIME)
+        recall_time = _HEAD_RECALL_TIME if arena.reach else _RECALL_TIME
+        remembered = self.surprise * math.exp(-seconds / recall_time)
         if outlook.is_worthy(remembered):
             self.surprise = remembered
         if surprise > 0.15 * self.surprise and outlook.is_worthy(surprise):

@@ -16,7 +16,7 @@ from .people import Person
 from .selection import Selection
 
 _SAME_TARGET = 1.3  # FOA
-_STARTLE = 5.0  # how much more surprising than the target a thing must be to take the gaze at once
+_STARTLE = 4.0  # how much more surprising than the target a thing must be to take the gaze at once
 _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s
 # After this long among faces, the head looks round for others, if some place has been neglected.
@@ -47,6 +47,8 @@ class GazeShifts:
         self._due = fixation.start + self._fixation_time()
         # A head that never arrives, or a picture that never clears, must not stop the walk.
         self._deadline = fixation.start + 1.0 + 2 * travel
+        if fixation.person:
+            fixation.start += travel  # a person's turn begins when the head is there
 
     def step(self, outlook: Outlook) -> bool:
         """Follow the target through one frame; shift, and say so, if it is time."""

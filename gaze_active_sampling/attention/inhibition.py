@@ -8,7 +8,7 @@ import numpy as np
 
 from ..head.view import Angles
 
-_DEPTH = 0.9
+_DEPTH = 0.85
 _MARKS = 8
 
 

@@ -16,7 +16,7 @@ _PURSUIT_RADII = 2.5, 2.0  # cells; σ of each step of mean shift
 
 _BESIDE_A_FACE = 0.2  # what is left of the surprise in a person's own face and body
 _FACE_CENTRE = 0.9  # eye distances below the eyes
-_FACE_SIGMA = 0.3  # eye distances
+_FACE_SIGMA = 0.12  # eye distances
 _STILL_FACE = 0.4
 _CENTRE_BIAS = 3.0  # people look more at faces in the middle of a picture
 
@@ -43,7 +43,7 @@ class PriorityMap:
             down, across = _bump(rows, y, size + 0.5), _bump(columns, x, size + 0.5)
             person.stir(float(down @ self.surprise @ across), seconds)
             # Every face has the same mass: a small one draws as many looks as a large one.
-            sigma = _FACE_SIGMA * size + 0.3
+            sigma = _FACE_SIGMA * size + 0.35
             weight = (
                 math.tau
                 * height
@@ -93,10 +93,11 @@ class PriorityMap:
 
 
 def _bump(size: int, centre: float, sigma: float) -> np.ndarray:
-    """A Gaussian of unit area along one axis."""
+    """A Gaussian along one axis that sums to 1, unless it lies off the map."""
     distance = (np.arange(size, dtype=np.float32) - centre) / sigma
-    bump: np.ndarray = np.exp(-0.5 * np.minimum(distance**2, 50)) / (sigma * math.sqrt(math.tau))
-    return bump
+    bump = np.exp(-0.5 * np.minimum(distance**2, 50))
+    scaled: np.ndarray = bump / max(float(bump.sum()), 0.1)
+    return scaled
 
 
 @lru_cache(maxsize=1024)

@@ -19,7 +19,7 @@ _FACE = Path(__file__).with_name('face.jpg')
 _FACE_HEIGHT = 130  # px
 _EYES_IN_FACE = 0.499, 0.339  # of its width and height
 _PHASES = ((6.0, 'nothing happens'), (16.0, 'one event'), (24.0, 'a crowd'))
-_CROWD = 150
+_CROWD = 130
 _FIGURE = 0.2  # rad
 
 
@@ -34,7 +34,7 @@ class Square(Scene):
         self._backdrop = _paint_backdrop(random)
         self._hang_portrait()
         # Each of the crowd: where it starts, its row, its speed, the phase of its step, its colour.
-        low, high = (-1.6, -0.45, -0.2, 0, 30, 30, 30), (1.6, 0.7, 0.2, 7, 255, 255, 255)
+        low, high = (-1.6, -0.1, -0.2, 0, 30, 30, 30), (1.6, 0.7, 0.2, 7, 255, 255, 255)
         crowd = random.uniform(low, high, (_CROWD, 7))
         crowd[:, 2] += np.copysign(0.1, crowd[:, 2])
         self._crowd = crowd[crowd[:, 1].argsort()]
