@@ -39,14 +39,20 @@ def start(context: LaunchContext) -> list[Action]:
         raise RuntimeError(
             'install ros_gz_bridge, or set gazebo_prefix to what scripts/setup_gazebo.sh prints'
         )
-    server = ExecuteProcess(
-        cmd=[*gazebo.server(launcher.flag('gui')), '-r'],
-        additional_env=gazebo.environment() | environment,
-        output='screen',
-        on_exit=Shutdown(reason='Gazebo has ended'),
-    )
+    commands = [[*gazebo.server(), '-r']] + [gazebo.window()] * launcher.flag('gui')
+    simulator = [
+        ExecuteProcess(
+            cmd=command,
+            additional_env=gazebo.environment(),
+            output='screen',
+            sigterm_timeout='2',  # the window may outlast both signals, and has nothing to save
+            sigkill_timeout='1',
+            on_exit=Shutdown(reason='Gazebo has ended'),
+        )
+        for command in commands
+    ]
     variables = [SetEnvironmentVariable(name, value) for name, value in environment.items()]
-    return [*variables, server, bridge, *launcher.stages()]
+    return [*variables, *simulator, bridge, *launcher.stages()]
 
 
 def generate_launch_description() -> LaunchDescription:

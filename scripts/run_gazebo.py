@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import signal
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from cv_bridge import CvBridge
@@ -24,7 +24,7 @@ from gaze_active_sampling.sim.gazebo import ON_FIGURE, share_on_target
 
 def run(args: argparse.Namespace) -> str:
     """Film the overlay for the duration; the summary."""
-    with Session() as session, filming(args.out / 'gazebo.mp4') as film:
+    with Session() as session, filming(args.out / 'gazebo.mp4') as film, ExitStack() as end:
         print(f'Starting Gazebo and the nodes, with ROS_DOMAIN_ID={session.domain}')
         bridge, gazes = CvBridge(), session.record(msg.Gaze, 'gaze')
         session.node.create_subscription(
@@ -33,13 +33,19 @@ def run(args: argparse.Namespace) -> str:
             lambda image: film.add(bridge.imgmsg_to_cv2(image), stamp_of(image)),
             30,
         )
-        world = GazeboWorld(session, args.prefix, args.window)
+        world = GazeboWorld(session, args.prefix)
+        shown = world.server
+        if args.window:
+            shown = world.show()
+            end.callback(shown.kill)  # it may outlast gentler signals, and has nothing to save
         world.start(seed=args.seed, faces=args.faces)
         bar = '{bar} {n:.0f}/{total:.0f} s'
         with tqdm(total=args.duration, bar_format=bar, disable=None, leave=False) as progress:
             seconds = 0.0
-            while seconds < args.duration and world.server.poll() is None:
+            while seconds < args.duration and shown.poll() != 0:
                 session.spin(0.2)
+                if failed := next((each for each in session.processes if each.poll()), None):
+                    raise InputError(f'a process failed:\n{failed.output}')
                 seconds = stamp_of(gazes[-1]) / SECOND if gazes else 0.0
                 progress.update(min(seconds, args.duration) - progress.n)
         errors = world.aim_errors()

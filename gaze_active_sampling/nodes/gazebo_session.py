@@ -11,19 +11,19 @@ from ament_index_python import get_package_share_path
 
 from ..errors import InputError
 from ..sim.gazebo import WORLD, Gazebo, aim_errors
-from .session import Session
+from .session import Process, Session
 
 
 class GazeboWorld:
     """Starts the world paused, on a partition of its own. The session stops it."""
 
-    def __init__(self, session: Session, prefix: Path, window: bool = False) -> None:
+    def __init__(self, session: Session, prefix: Path) -> None:
         share = get_package_share_path('gaze_active_sampling')
         self.params_file = str(share / 'config' / 'drivers' / 'gazebo.yaml')
         self._session, self._gazebo = session, Gazebo(share / 'resource', prefix)
         os.environ['GZ_PARTITION'] = f'gaze_active_sampling_{session.domain}'
         self._environment = self._gazebo.environment()
-        self.server = session.run(*self._gazebo.server(window), env=self._environment)
+        self.server = session.run(*self._gazebo.server(), env=self._environment)
         self.relay = session.start('gazebo_relay', gazebo_prefix=prefix)
         topic = f'/world/{WORLD}/dynamic_pose/info'
         echo = self._gazebo.program('gz'), 'topic', '--echo', '--json-output', '--topic', topic
@@ -39,6 +39,10 @@ class GazeboWorld:
             what='the nodes to start',
         )
         self.control('pause: false')
+
+    def show(self) -> Process:
+        """Open Gazebo's window."""
+        return self._session.run(*self._gazebo.window(), env=self._environment)
 
     def control(self, request: str) -> None:
         """Send a WorldControl in text form, such as `pause: true` or `reset: {all: true}`."""

@@ -38,10 +38,15 @@ class Gazebo:
         """How to call one of the installation's programs."""
         return str(self.prefix / 'bin' / name) if self.prefix else name
 
-    def server(self, window: bool = False) -> list[str]:
+    def server(self) -> list[str]:
         """The command that loads the world, paused; `-r` after it would start it too."""
-        headless = [] if window else ['-s', '--headless-rendering']
-        return [self.program('gz'), 'sim', *headless, f'{WORLD}.sdf']
+        return [self.program('gz'), 'sim', '-s', '--headless-rendering', f'{WORLD}.sdf']
+
+    def window(self) -> list[str]:
+        """The command that shows it."""
+        # Gazebo 10's `gz sim -g` passes no signal on to this program, and would leave it running.
+        clients = self.prefix.glob('libexec/gz/sim*/gz-sim-gui-client') if self.prefix else ()
+        return [str(client) for client in clients][:1] or [self.program('gz'), 'sim', '-g']
 
     def environment(self) -> dict[str, str]:
         """What to add to the environment of Gazebo's programs."""
