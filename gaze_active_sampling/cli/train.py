@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from pathlib import Path
+from typing import cast
 
 from ..errors import InputError
 from .options import whole_number
@@ -88,9 +89,7 @@ def run(args: argparse.Namespace) -> int:
         if args.kind == 'hebbian':
             model = train_hebbian(trained, args.seed)
         else:
-            start = (
-                None if args.from_scratch else Cascade.from_arrays(load_model('default').arrays())
-            )
+            start = None if args.from_scratch else cast(Cascade, load_model('default'))
             steps = args.steps or (_TUNING_STEPS if start else _FULL_STEPS)
             model = train_default(trained, args.backgrounds, steps, args.seed, start)
         save_model(model, draft)

@@ -62,7 +62,9 @@ class Cascade:
         """Every face in a picture."""
         # A quarter of the size shows eyes from 17 px apart; small pictures hold smaller faces.
         finest = min(max(min(retina.width, retina.height) // 64, 1).bit_length() - 1, 2)
-        proposed = self.propose(retina, periphery.whole_picture(retina, finest))
+        proposed = self.propose(
+            retina, periphery.whole_picture(retina.width, retina.height, finest)
+        )
         glanced, chosen = self.glance(retina, proposed)
         if not len(chosen):
             return NOTHING

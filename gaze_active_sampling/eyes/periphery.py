@@ -38,11 +38,11 @@ class Region(NamedTuple):
     height: int
 
 
-def whole_picture(retina: Retina, finest: int) -> list[Region]:
+def whole_picture(width: int, height: int, finest: int) -> list[Region]:
     """Every octave from `finest` up that could hold a face."""
     return [
-        Region(octave, 0, 0, retina.width >> octave, retina.height >> octave)
-        for octave in range(finest, (min(retina.width, retina.height) // 8).bit_length())
+        Region(octave, 0, 0, width >> octave, height >> octave)
+        for octave in range(finest, (min(width, height) // 8).bit_length())
     ]
 
 

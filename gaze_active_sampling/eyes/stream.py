@@ -27,17 +27,18 @@ class EyeStream:
         self._model = search.model
         self._last: FrameInfo | None = None
         self._tracks: list[Track] = []
+        self._sweep = Sweep(0, 0)
 
     def step(self, image: np.ndarray, salience: Salience) -> Eyes:
         """The faces in the grey or BGR uint8 image that `salience` was made from."""
         info, last, retina = salience.info, self._last, Retina(image)
-        if last is None or last.resets != info.resets or image.shape[:2] != self._shape:
-            last, self._tracks, self._sweep = info, [], Sweep(retina)
-            self._shape: tuple[int, ...] = image.shape[:2]
+        size = retina.width, retina.height
+        if last is None or last.resets != info.resets or size != self._sweep.size:
+            last, self._tracks, self._sweep = info, [], Sweep(*size)
         self._last = info
         seconds = max(info.stamp - last.stamp, 0) / SECOND
         self._carry(last, info)
-        regions = self._sweep.due(retina, seconds, salience.points)
+        regions = self._sweep.due(seconds, salience.points)
         if isinstance(self._model, Cascade):
             sightings = self._follow_all(self._model, retina, regions, seconds)
         else:
@@ -50,10 +51,9 @@ class EyeStream:
             return
         pixels = self._eyes().view(float).reshape(-1, 2)
         angles = last.view.angles(pixels) + np.subtract(last.base_turn, info.base_turn)
-        for track, eyes in zip(
-            self._tracks, info.view.pixels(angles).reshape(-1, 2, 2), strict=True
-        ):
-            track.eyes = eyes @ (1, 1j)
+        carried = info.view.pixels(angles).reshape(-1, 2, 2) @ (1, 1j)
+        for track, eyes in zip(self._tracks, carried, strict=True):
+            track.eyes = eyes
         contains = info.view.camera.contains
         self._tracks = [t for t in self._tracks if any(contains((e.real, e.imag)) for e in t.eyes)]
 

@@ -7,7 +7,6 @@ import math
 import numpy as np
 
 from .periphery import Region, whole_picture
-from .retina import Retina
 
 _PERIOD = 0.28  # s in which the whole view is searched once
 _LONGEST_SIDE = 320  # of the finest octave that is searched whole
@@ -19,12 +18,13 @@ _CLOSER = 48  # pixels a side
 class Sweep:
     """Hands out slices of the octaves as their time comes, whatever the frame rate."""
 
-    def __init__(self, retina: Retina) -> None:
-        side = max(retina.width, retina.height)
+    def __init__(self, width: int, height: int) -> None:
+        self.size = width, height
+        side = max(width, height, 1)
         # Eyes are found from about a fortieth of the width apart, and from 17 px in 720p.
         self._finest = max(math.ceil(math.log2(side / _LONGEST_SIDE)), (side > 200) + (side > 400))
         self._slices: list[list[Region]] = [[]]
-        for region in whole_picture(retina, self._finest):
+        for region in whole_picture(width, height, self._finest):
             strips = math.ceil(region.width * region.height / _SLICE)
             if strips == 1:
                 self._slices[0].append(region)
@@ -33,7 +33,7 @@ class Sweep:
         self._next = 0
         self._owed = 1.0  # sweeps; the first frame is searched whole
 
-    def due(self, retina: Retina, seconds: float, points: np.ndarray) -> list[Region]:
+    def due(self, seconds: float, points: np.ndarray) -> list[Region]:
         """What to search now, `seconds` after the last call.
 
         Once a sweep, the surround of an interest point is searched one octave finer.
@@ -46,7 +46,7 @@ class Sweep:
         self._next = (self._next + count) % total
         regions = [region for turn in turns for region in self._slices[turn]]
         if regions and 0 in turns and self._finest and len(points):
-            regions.append(_around(retina, self._finest - 1, points[0]))
+            regions.append(_around(self.size, self._finest - 1, points[0]))
         return regions
 
 
@@ -56,8 +56,8 @@ def _strip(region: Region, index: int, strips: int) -> Region:
     return Region(region.octave, left, 0, right - left, region.height)
 
 
-def _around(retina: Retina, octave: int, point: np.ndarray) -> Region:
-    width, height = retina.width >> octave, retina.height >> octave
+def _around(size: tuple[int, int], octave: int, point: np.ndarray) -> Region:
+    width, height = size[0] >> octave, size[1] >> octave
     x, y = (int(value) // 2**octave - _CLOSER // 2 for value in point.tolist())
     left, top = max(min(x, width - _CLOSER), 0), max(min(y, height - _CLOSER), 0)
     return Region(octave, left, top, min(width, _CLOSER), min(height, _CLOSER))

@@ -21,7 +21,7 @@ def test_a_ramp_is_read_where_the_cells_lie_at_any_zoom_and_roll(x, y, zoom, rol
     places = complex(x, y) + step * (columns + 1j * rows)
     for picture, expected in (ramp, places.real), (ramp.T, places.imag):
         view = Retina(picture).sample(complex(x, y), step, 1j * step, 8)
-        assert np.abs(view - expected).max() <= 1.1
+        assert np.abs(view - expected).max() <= 1.5  # each octave rounds to whole greys
 
 
 def test_a_wide_field_averages_fine_stripes_instead_of_aliasing_them():

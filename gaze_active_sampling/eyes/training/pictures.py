@@ -51,10 +51,8 @@ class Pictures:
         widest = min(retina.width, retina.height) / size
         step = widest * math.exp(-rng.uniform(0, math.log(max(widest / 0.8, 1.5))))
         spare = np.maximum(np.array([retina.width, retina.height]) - step * size, 0)
-        centre = complex(retina.width, retina.height) / 2 + complex(
-            *rng.uniform(-0.5, 0.5, 2) * spare
-        )
-        return int(number), centre, cmath.rect(step, roll)
+        shift = complex(*rng.uniform(-0.5, 0.5, 2) * spare)
+        return int(number), complex(retina.width, retina.height) / 2 + shift, cmath.rect(step, roll)
 
     def is_face_part(self, number: int, guesses: np.ndarray) -> np.ndarray:
         """Which guesses lie on a labelled person's face or chest but are plainly not the eyes."""

@@ -25,7 +25,7 @@ _BATCH = 192
 _SHEETS = 12
 _RATE = 4e-3
 _TUNING_RATE = 2e-4  # low enough that a trained model keeps what it knows
-_EASY_FACE, _EASY_OTHER = 0.1, 0.004
+_EASY_FACE, _EASY_OTHER = 0.1, 0.004  # see `examples.Pool`
 _ROUNDS = 3  # the face network mines its own mistakes anew for each
 
 
@@ -34,15 +34,14 @@ def train(pictures: Pictures, steps: int, seed: int, start: Cascade | None = Non
     rng = np.random.default_rng(seed)
     networks = dict(start.networks) if start else {n: untrained(LAYERS[n], rng) for n in LAYERS}
     done = (np.arange(steps) + 0.5) / steps
-    rates = (_TUNING_RATE if start else _RATE) * np.minimum(done / 0.02, (1 - done) / 0.8).clip(
-        0, 1
-    )
+    warm_then_cool = np.minimum(done / 0.02, (1 - done) / 0.8).clip(0, 1)
+    rates = (_TUNING_RATE if start else _RATE) * warm_then_cool
 
     def schedule(name: str) -> Iterable[float]:
         return tqdm(rates.tolist(), name, unit=' steps', mininterval=5)
 
     def proposals(retina: Retina) -> np.ndarray:
-        regions = periphery.whole_picture(retina, 1)
+        regions = periphery.whole_picture(retina.width, retina.height, 1)
         return periphery.propose(networks['periphery'], retina, regions, -np.inf)[:12]
 
     def best(
