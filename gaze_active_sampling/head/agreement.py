@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-DELAYS = np.linspace(-0.1, 0.5, 61)  # s
+DELAYS = np.linspace(-0.5, 0.5, 101)  # s; negative where the joints' clock runs ahead
 
 _MEMORY = 4.0  # rad of travel
 _ENOUGH_TRAVEL = 0.15  # rad
@@ -33,11 +33,18 @@ class Agreement:
         self.correlation = np.zeros(2)  # 0 until an axis has moved enough to tell
         self.reversed = (False, False)  # the pictures clearly move against this axis
         self._seconds = 0.0
+        self._lead = math.inf  # the least of late
         self._moves = np.zeros((2, 2))  # the last seconds' net turn, by the joints and as seen
         self._alike, self._either = np.zeros(2), np.zeros(2)
 
-    def add(self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float) -> None:
-        """One frame's turn by the joints at each of DELAYS, (N, 2), and by the pictures, (2,)."""
+    def add(
+        self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float, lead: float
+    ) -> None:
+        """One frame's turn by the joints at each of DELAYS, (N, 2), and by the pictures, (2,).
+
+        `lead` is the seconds by which the joints are known beyond the frame's stamp.
+        """
+        self._lead = min(self._lead + 0.01 * seconds, lead)
         step = np.abs(joint_turns[self.best])
         self.travel += step
         self._frames += 1
@@ -62,7 +69,8 @@ class Agreement:
             return
         time, x, y, xx, xy, yy = self._sums
         xx, xy, yy = xx - x * x / time + 1e-9, xy - x * y / time, yy - y * y / time + 1e-9
-        explained = (xy * xy / xx).sum(1)
+        # A delay that reaches past the last joints sees only part of each turn.
+        explained = (xy * xy / xx).sum(1) * (min(-self._lead, 0) - 1e-3 <= DELAYS)
         best = int(explained.argmax())
         if explained[best] > 0.5 * yy[best].sum():
             self.best = best

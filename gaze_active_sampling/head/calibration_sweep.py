@@ -12,7 +12,7 @@ from .alignment import STILL, align
 from .camera import Camera
 from .view import Angles
 
-DELAYS = np.linspace(-0.1, 0.5, 121)  # s; the range of `picture_delay`
+DELAYS = np.linspace(-0.1, 0.5, 121)  # s
 
 _KEY_REACH = 0.2  # picture widths from a key picture, after which it is replaced
 _LEAST_TRAVEL = 0.03  # rad; several steps of a coarse encoder

@@ -38,9 +38,13 @@ class JointHistory:
         self._samples[:, count] = time, *angles
         self._count = count + 1
 
-    def covers(self, stamp: float) -> bool:
-        """Whether the samples reach up to `stamp`."""
-        return bool((stamp - self._origin) / SECOND <= self._samples[0, self._count - 1] + 1e-3)
+    def lead(self, stamp: int) -> float:
+        """Seconds by which the last sample is later than `stamp`."""
+        return float(self._samples[0, self._count - 1]) - (stamp - self._origin) / SECOND
+
+    def covers(self, stamp: int, delay: float = 0.0) -> bool:
+        """Whether the samples reach up to `delay` seconds before `stamp`."""
+        return self.lead(stamp) + delay > -1e-3
 
     def before(self, stamp: int, delays: np.ndarray) -> np.ndarray:
         """The (N, 2) angles at each of N `delays`, in seconds, before `stamp`."""

@@ -28,7 +28,7 @@ class CameraParameters(Parameters):
         0.0,
         'First guess of how much older a picture is than its stamp; refined as the head moves.',
         's',
-        limits=(-0.1, 0.5),
+        limits=(-0.5, 0.5),
     )
     calibration_version: int = parameter(
         CALIBRATION_VERSION, 'Format of the file that `calibrate` wrote.', limits=(1, 1000)

@@ -50,7 +50,7 @@ class PoseFilter:
         if not self.joints:
             return np.zeros(2)
         last = self._unsettled[-1].seen if self._unsettled else None
-        if last is not None and not self.joints.covers(later - self.agreement.delay * SECOND):
+        if last is not None and not self.joints.covers(later, self.agreement.delay):
             return last
         delays = self.agreement.delay + np.array([0, (later - earlier) / SECOND])
         now, before = self.joints.before(later, delays)
@@ -105,7 +105,7 @@ class PoseFilter:
         pull = seconds / (seconds + 0.1 + 0.4 * speed)
         self._settled = pull * by_joints + (1 - pull) * (earlier + seen)
 
-        self.agreement.add(now - before, seen, seconds)
+        self.agreement.add(now - before, seen, seconds, self.joints.lead(self._stamp))
         pan, tilt = self.agreement.reversed
         if pan or tilt:
             self.reversals = self.reversals[0] + pan, self.reversals[1] + tilt

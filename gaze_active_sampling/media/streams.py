@@ -13,6 +13,9 @@ from ..signals import SECOND
 
 _MAX_JOINT = 1e4  # rad; beyond it a value is a driver's placeholder
 _MAX_SKEW = SECOND  # stamps whose ages differ by more are not on one clock
+# Seconds by which joints may be ahead of the frames that arrive with them, if both are on one
+# clock: pictures can be slow to come, but joints are not. Two ranges avoid dithering.
+_LEAD_TO_KEEP, _LEAD_TO_REGAIN = (-0.15, 1.0), (-0.03, 0.8)
 _MIN_STEP = SECOND // 1000
 _DRIFT = 0.01  # share of a longer delay that is believed at each frame
 
@@ -75,7 +78,7 @@ class Timeline:
         self._warned: set[str] = set()
         self._last_frame: int | None = None
         self._frame_clock: int | None = None  # the frames' time minus arrival time
-        self._frames_stamped = True
+        self._frames_stamped = self._joints_stamped = True
         self._time = 0
 
     def frame(self, stamp: int, arrival: int) -> int:
@@ -103,9 +106,11 @@ class Timeline:
             return None
         arrived = arrival + self._frame_clock
         # In a paused or slow simulation arrival time runs ahead, but the stamps still agree.
-        skew = min(abs(stamp - arrived), abs(stamp - self._last_frame))
+        leads = stamp - arrived, stamp - self._last_frame
+        low, high = _LEAD_TO_KEEP if self._joints_stamped else _LEAD_TO_REGAIN
+        self._joints_stamped = any(low <= lead / SECOND <= high for lead in leads)
         stamped = stamp > 0 and (self._frames_stamped or self._time == 0)
-        if (stamped and skew <= _MAX_SKEW) or stamp == self._time:
+        if (stamped and self._joints_stamped) or stamp == self._time:
             return stamp
         if self._frames_stamped:
             self._say("joint stamps are zero or not on the images' clock: using arrival time")

@@ -78,7 +78,7 @@ def test_stamps_that_stand_still_give_way_to_arrival_time_said_once(stuck):
     assert len(said) == 1
 
 
-@pytest.mark.parametrize('skew', [HOURS, -HOURS, -START])
+@pytest.mark.parametrize('skew', [HOURS, -HOURS, -START, -300 * MS])
 def test_joints_on_another_clock_are_placed_by_arrival_said_once(skew):
     said = []
     timeline = Timeline(said.append)
