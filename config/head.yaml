@@ -70,7 +70,7 @@
     ## 6.3; rad)
     # camera_roll: 0.0
 
-    ## First guess of how much older a picture is than its stamp; refined as the head moves. (-0.1
+    ## First guess of how much older a picture is than its stamp; refined as the head moves. (-0.5
     ## to 0.5; s)
     # picture_delay: 0.0
 
