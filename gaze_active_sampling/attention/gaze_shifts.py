@@ -20,7 +20,7 @@ _STARTLE = 4.0  # how much more surprising than the target a thing must be to ta
 _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s
 # After this long among faces, the head looks round for others, if some place has been neglected.
-_LONGEST_COMPANY, _LOOK_ROUND, _NEGLECTED = 12.0, 2.5, 45.0  # s
+_LONGEST_COMPANY, _LOOK_ROUND, _NEGLECTED = 12.0, 2.5, 20.0  # s
 # Seconds of clear frames that an empty place gets; more to find a face, or to settle a doubt.
 _GLANCE, _LONG_GLANCE = 0.05, 0.25
 
