@@ -21,9 +21,9 @@ LAYERS = {
 }
 
 # Scores are log odds. These were chosen on held-out MTFL faces and on faceless photographs.
-PROPOSED = -1.5
+PROPOSED = -2.0
 GLANCED = -2.0
-ACCEPTED = 2.0
+ACCEPTED = 3.0
 SAME_FACE = 0.8  # eye distances between two answers, below which they are one face
 _DOUBTFUL = (-2.0, 6.0)  # a face with such a score is fixated a second time
 _FAR_OFF = 0.15  # and so is one whose eyes moved by this many eye distances
