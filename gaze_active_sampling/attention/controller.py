@@ -9,6 +9,7 @@ from ..head.pilot import Pilot
 from ..head.view import Angles, checked_angles
 from ..signals import Choice, Eyes, FrameInfo, Gaze, Mode
 from .arena import Arena
+from .boredom import Boredom
 from .curiosity import Curiosity
 from .fixation import Fixation
 from .gaze_shifts import GazeShifts
@@ -80,8 +81,10 @@ class EyeballController:
         faces = self._people.update(eyes, info, seconds)
         if faces:
             priority.add_faces(faces, self._params.face_priority, seconds)
-        if arena.reach and info.clear:
-            self._curiosity.see(info.view, self._time)
+        if arena.reach:
+            self._boredom.mute(priority, arena, seconds, info.clear)
+            if info.clear:
+                self._curiosity.see(info.view, self._time)
         people = self._people.known if eyes else None
         curiosity = self._params.curiosity if arena.reach else 0.0
         outlook = Outlook(choice, arena, priority, people, self._time, seconds, curiosity)
@@ -100,6 +103,8 @@ class EyeballController:
         if driven:
             command = pilot.command(self._aim_at(target, outlook), target.velocity, info.stamp, now)
         mode = Mode.HOLDING if held else Mode.DIRECTED if directed else fixation.mode(outlook)
+        if arena.reach and mode in (Mode.FIXATING, Mode.PURSUING):
+            self._boredom.follow(target.direction, seconds, arena.foa)
         pan, tilt = arena.nearest(target.direction)
         in_view = tuple(face for _, face in faces)
         return Gaze(choice, x, y, pan, tilt, mode, priority.values, in_view, command, shifted)
@@ -111,14 +116,14 @@ class EyeballController:
             camera = info.view.camera
             centre = info.view.direction(((camera.width - 1) / 2, (camera.height - 1) / 2))
             self._time, self._aim, self._directed = 0.0, centre, None
-            self._people = People()
+            self._people, self._boredom = People(), Boredom(self._params.boredom_time)
             self._curiosity = Curiosity(self._pilot.reach)
             self._shifts = GazeShifts(self._params, self._curiosity, self._random, centre)
         else:
             self._time += seconds
-            self._shifts.fixation.target.advance(
-                seconds, moved(info.base_turn, self._base_turn, -1)
-            )
+            base_turn = moved(info.base_turn, self._base_turn, -1)
+            self._shifts.fixation.target.advance(seconds, base_turn)
+            self._boredom.turn(base_turn)
         self._base_turn: Angles = info.base_turn
         return seconds
 

@@ -9,9 +9,9 @@ import numpy as np
 from ..head.view import Angles, View
 
 _CELLS = 24  # each way across the head's reach
-_STALE_TIME = 8.0  # s unseen in which a place has regained half of its pull
+_STALE_TIME = 5.0  # s unseen in which a place has regained half of its pull
 _UNVISITED_TIME = 60.0  # s in which a place seen only off centre regains most of its own
-_UNVISITED_SHARE = 0.2
+_UNVISITED_SHARE = 0.12
 _CENTRE = 0.4  # of the field of view
 
 
@@ -54,9 +54,14 @@ class Curiosity:
         return pull
 
     def slide(self, direction: Angles, radius: float) -> Angles:
-        """The best direction close to this one, by the last `pull`: the −∇U of Eq. 1."""
+        """The best direction close to this one, by the last `pull`: the −∇U of Eq. 1.
+
+        If nothing close is half as good as the best of all, the slide goes on to that.
+        """
         low, high = self._index(np.add(direction, [[-radius], [radius]])).tolist()
         near = self._pull[low[0] : high[0] + 1, low[1] : high[1] + 1]
+        if near.max() < self._pull.max() / 2:
+            low, near = [0, 0], self._pull
         pan, tilt = divmod(int(near.argmax()), near.shape[1])
         return float(self._centres[0, low[0] + pan]), float(self._centres[1, low[1] + tilt])
 

@@ -13,7 +13,7 @@ from .pursuit import Pursuit
 # Seconds in which the memory of a target's surprise fades. A head is dearer to move than a gaze.
 _RECALL_TIME, _HEAD_RECALL_TIME = 0.08, 0.35
 # Seconds for which a target that was followed for as long may go unseen.
-_PATIENCE, _PAUSE = 0.2, 1.2
+_LEAST_PATIENCE, _PATIENCE, _PAUSE = 0.15, 0.19, 0.9
 _FADING = 0.13  # surprise
 _ARRIVED = 1.5  # FOA between the head's axis and the target
 _PURSUIT_SPEED = 0.02  # rad/s
@@ -30,7 +30,7 @@ class Fixation:
         self.person = person
         self.surprise = surprise  # the target's, lately
         self.looked = 0.0  # s of clear frames since the head arrived
-        self._followed, self._patience = 0.0, 0.05
+        self._followed, self._patience = 0.0, _LEAST_PATIENCE
 
     def mode(self, outlook: Outlook) -> Mode:
         """What the gaze is doing."""
@@ -77,7 +77,7 @@ class Fixation:
             # What fades out has probably only paused; what ends at full strength has gone.
             patience = _PATIENCE if surprise > _FADING else _PAUSE
             self._followed += seconds
-            self._patience = min(0.05 + self._followed, patience)
+            self._patience = min(_LEAST_PATIENCE + self._followed, patience)
             return view.direction(pixel)
         self._patience -= seconds
         if self._patience < 0:

@@ -15,7 +15,7 @@ from .parameters import ShiftParameters
 from .people import Person
 from .selection import Selection
 
-_SAME_TARGET = 1.3  # FOA
+_SAME_TARGET = 1.7  # FOA
 _STARTLE = 4.0  # how much more surprising than the target a thing must be to take the gaze at once
 _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s

@@ -10,8 +10,9 @@ CHANNELS = 2
 
 _FRINGE = 3  # cells round a familiar place, which its motion reaches now and then
 _STIRRING = 0.04  # the least response that counts as motion
-_PAUSE = 0.5  # s; a shorter lull does not count as rest
+_PAUSE = 0.35  # s; a shorter lull does not count as rest
 _RECOVERY = 3.0  # how much faster rest undoes familiarity than motion builds it
+_FORGETTING = 40.0  # the same where all around is at rest, so that visitors do not add up
 # Once a place is familiar it quickly becomes more so, or one quiet glance would renew the interest.
 _SETTLING, _SETTLED = 20.0, 1.6
 _RESIDUE = 0.02  # of the surprise, so that a familiar mover still stands out from nothing at all
@@ -29,10 +30,12 @@ def habituate(
     watched = seen.astype(np.float32) * seconds
     lull_left -= watched
     lull_left[rate.ravel() > _STIRRING] = _PAUSE
-    growth = np.where(lull_left > 0, np.float32(1), np.float32(-_RECOVERY))
+    stirring = lull_left > 0
+    growth = np.where(_spread(stirring.reshape(rate.shape)), -_RECOVERY, -_FORGETTING)
+    growth[stirring] = 1
     gain = np.ones_like(watched)
     if (familiar := familiarity >= 1).any():
-        growth[familiar & (growth > 0)] = _SETTLING
+        growth[familiar] = np.where(stirring[familiar], _SETTLING, -_RECOVERY)
         gain[_spread(familiar.reshape(rate.shape))] = _RESIDUE
     familiarity += growth * watched / habituation_time
     np.minimum(np.maximum(familiarity, 0), _SETTLED, out=familiarity)

@@ -6,9 +6,9 @@ import numpy as np
 
 from .foveation import CELL
 
-FASTEST_CLEAR = 250.0  # px/s of sweep; beyond it, to see no motion is no proof that there is none
+FASTEST_CLEAR = 150.0  # px/s of sweep; beyond it, to see no motion is no proof that there is none
 
-_SMEAR = 0.0045  # px of false flow from blur, for each px/s of sweep
+_SMEAR = 0.0035  # px of false flow from blur, for each px/s of sweep
 _CELL_MARGIN = 6.0  # over the energy of a typical cell
 _CORNER_MARGIN = 10.0  # over that of a typical corner of the background
 _QUIET_MARGIN = 20.0  # over that of the quietest tenth of the cells

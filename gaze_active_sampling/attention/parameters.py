@@ -165,6 +165,12 @@ class ShiftParameters(Parameters):
     dwell_time: float = parameter(
         3.0, 'Time on one target after which others get their turn.', 's', limits=(0, 3600)
     )
+    boredom_time: float = parameter(
+        7.0,
+        'Time after which a driven head leaves a target that goes nowhere. 0 is never.',
+        's',
+        limits=(0, 3600),
+    )
     inhibition_time: float = parameter(
         4.0, 'Time in which inhibition of return fades.', 's', limits=(0.01, 3600)
     )

@@ -56,6 +56,21 @@ class PriorityMap:
         self.surprise = self.surprise * gain
         self.values = self.surprise + peaks
 
+    def greatest_near(self, pixel: Pixel, radius: float) -> float:
+        """The greatest surprise within `radius` pixels each way."""
+        return float(self.surprise[self._square(pixel, radius)].max(initial=0))
+
+    def mute(self, pixel: Pixel, radius: float) -> None:
+        """Keep the gaze from the surprise within `radius` pixels each way. `values` keeps it."""
+        self.surprise = self.surprise.copy()
+        self.surprise[self._square(pixel, radius)] = 0
+
+    def _square(self, pixel: Pixel, radius: float) -> tuple[slice, slice]:
+        x, y = pixel
+        left, top = (max(round(at), 0) for at in self._to_cells(x - radius, y - radius))
+        right, bottom = (max(round(at) + 1, 0) for at in self._to_cells(x + radius, y + radius))
+        return slice(top, bottom), slice(left, right)
+
     def surprise_at(self, pixels: np.ndarray) -> np.ndarray:
         """The surprise at (N, 2) pixels; 0 outside the frame."""
         rows, columns = self.surprise.shape

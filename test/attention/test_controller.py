@@ -71,6 +71,16 @@ def test_among_movers_a_levy_gaze_hops_and_a_brownian_one_dwells():
     assert all(share_on(run, mover) > 0.1 for run in runs for mover in movers)
 
 
+def test_the_head_tires_of_a_swing_but_not_of_a_slow_walker():
+    def last_share(path):
+        rig = Rig(drive=True)
+        gazes = [rig.run(1, movers=[path(n / 25)])[0] for n in range(500)]
+        return np.mean([gaze.mode != 'exploring' for gaze in gazes[-125:]])
+
+    assert last_share(lambda time: (0.08 * np.sin(1.5 * time), 0.0)) < 0.1
+    assert last_share(lambda time: (0.02 * time, 0.0)) == 1
+
+
 def test_look_at_is_obeyed_within_the_limits_and_then_let_go():
     rig = Rig(drive=True)
     rig.run(1)

@@ -66,6 +66,11 @@ def test_what_always_moves_is_ignored_and_a_walker_never_is():
     assert min(walker) > 1
 
 
+def test_visitors_to_one_place_do_not_add_up_to_a_habit():
+    visit = [patch(20)] * 150 + [0 * patch(20)] * 20
+    assert watch(Surprise(SurpriseParameters(), 0), visit * 4)[-21] > 0.05
+
+
 def test_memory_stays_with_the_scene_when_the_head_turns():
     stage, turned = Surprise(SurpriseParameters(), 0), (0.18, 0.0)
     watch(stage, [patch(20)] * 400)
