@@ -189,6 +189,9 @@
     ## Time on one target after which others get their turn. (0 to 3600; s)
     # dwell_time: 3.0
 
+    ## Time after which a driven head leaves a target that goes nowhere. 0 is never. (0 to 3600; s)
+    # boredom_time: 7.0
+
     ## Time in which inhibition of return fades. (0.01 to 3600; s)
     # inhibition_time: 4.0
 
