@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from gaze_active_sampling import EyeSearch
+from gaze_active_sampling import EyeSearch, GazeSampler
 from gaze_active_sampling.eyes.accuracy import THRESHOLDS, nearest_error
 
 from . import eye_peers, eye_scenes
@@ -67,6 +67,13 @@ def compare(samples: Iterable[Sample], rivals: dict[str, Finder]) -> Iterator[li
         yield [name, *shares, f'{strays[name]} of {count}', 1e3 * seconds[name] / count, ratio]
 
 
+def streamed(clip: str) -> list[object]:
+    """How many frames of a faceless clip get a face from the sampler, which follows faces."""
+    sampler = GazeSampler(faces=True)
+    seen = [bool(sampler.process(frame).faces) for frame in frames(clip)]
+    return [clip, f'{sum(seen)} of {len(seen)}']
+
+
 def by_size() -> Iterator[list[object]]:
     """The library's and the command's time for a scene with faces, at several sizes."""
     search = EyeSearch()
@@ -96,6 +103,7 @@ def main() -> None:
     print_table(['Faces pasted in 720p', *header], compare(eye_scenes.pasted(), finders(faces=5)))
     faceless = ((frame.image, []) for clip in eye_scenes.FACELESS for frame in frames(clip))
     print_table(['Faceless footage', *header], compare(faceless, rivals))
+    print_table(['As a stream', 'Frames with a false face'], map(streamed, eye_scenes.FACELESS))
     print_table(['Two faces in', '`find`, CPU ms', '`gaze eyes`, CPU s'], by_size())
 
 

@@ -14,7 +14,7 @@ from .retina import Retina, axes, middles
 from .search import EyeSearch
 from .sightings import NOTHING, Sightings, distinct
 from .sweep import Sweep
-from .track import HELD, Track
+from .track import Track
 
 _STILL = 1e-3  # rad; the next fixation takes up a smaller turn
 _SAME_HEAD = 1.3  # eye distances; the track of a turned face is rough
@@ -66,11 +66,11 @@ class EyeStream:
             self._discover(model, retina, model.propose(retina, regions))
         if not self._tracks:
             return NOTHING
-        confidences = np.array([track.confidence for track in self._tracks])
-        order = distinct(self._eyes(), confidences, -np.inf, _SAME_HEAD)
+        ranks = np.array([track.confidence - track.lost for track in self._tracks])
+        order = distinct(self._eyes(), ranks, -np.inf, _SAME_HEAD)
         self._tracks = [self._tracks[index] for index in order]
-        # In order of confidence, facing tracks come first, then turned ones, then lost ones.
-        seen = [track for track in self._tracks if not track.lost]
+        # In order of confidence, facing tracks come first, then turned ones, then the rest.
+        seen = [track for track in self._tracks if track.confidence]
         eyes, facing = self._eyes()[: len(seen)], sum(not track.turned for track in seen)
         if facing:
             eyes[:facing] = model.pupils(retina, eyes[:facing], mirror=False)
@@ -79,7 +79,8 @@ class EyeStream:
     def _refixate(self, model: Cascade, retina: Retina, seconds: float) -> None:
         before = self._eyes()
         eyes, scores = model.fixate(retina, before)
-        slipped = np.flatnonzero((scores < HELD) & [not track.turned for track in self._tracks])
+        least = [-np.inf if track.turned else track.least_score for track in self._tracks]
+        slipped = np.flatnonzero(scores < least)
         if len(slipped):  # a glance has the wider field
             guesses, chosen = model.glance(retina, before[slipped])
             eyes[slipped[chosen]], scores[slipped[chosen]] = model.confirm(retina, guesses)

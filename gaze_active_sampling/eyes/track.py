@@ -5,12 +5,12 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from .cascade import confidence
+from .cascade import ACCEPTED, confidence
 from .retina import Field, Retina, axes
 
-HELD = -1.0  # a known face needs a lower score than a new one
-_TRUSTED = 1.0  # the evidence that it must keep up, or a look-alike would be followed for ever
+_HELD = -1.0  # a certain face needs a lower score than a new one
 _CERTAIN = 6.0  # evidence that no look-alike reaches
+_PROOF_TIME = 0.3  # s for which any other face must be seen before it is reported
 _EVIDENCE_TIME = 1.0  # s
 _LOST_TIME = 0.5  # s for which a face is looked for where it was last seen
 
@@ -30,31 +30,38 @@ class Track:
         self.eyes = eyes
         self.lost = 0.0  # s since it was last seen in any way
         self.turned = 0.0  # s for which only its looks have been followed
-        self._evidence = self._most_evidence = score  # the recent mean of its scores
+        self._evidence = score  # the recent mean of its scores
+        self._seen = 0.0  # s
+        self._certain = score > _CERTAIN
         self._looks = self._view(_HEAD, retina)
 
     @property
     def confidence(self) -> float:
-        """From 0 to 1; under 0.5 for a face that would not be accepted anew."""
-        if self.lost:
+        """Under 0.5 for a face that would not be accepted anew, and 0 for one not to report."""
+        if self.lost or not (self._certain or self._seen >= _PROOF_TIME):
             return 0.0
         return _TURNED_CONFIDENCE if self.turned else max(confidence(self._evidence), 0.3)
 
     @property
+    def least_score(self) -> float:
+        """The score with which it counts as seen."""
+        return _HELD if self._certain else ACCEPTED
+
+    @property
     def alive(self) -> bool:
         """Whether it is worth looking for again."""
-        believed = self._evidence > _TRUSTED or self._most_evidence > _CERTAIN
-        return believed and self.lost < _LOST_TIME and self.turned < _TURNED_TIME
+        return self.lost < _LOST_TIME and self.turned < _TURNED_TIME
 
     def update(self, retina: Retina, eyes: np.ndarray, score: float, seconds: float) -> None:
         """Take the face network's answer for a frame that is `seconds` later."""
         seconds = max(seconds, 1e-3)  # time must pass also between frames with one stamp
-        if score >= HELD:
+        if score >= self.least_score:
             self.eyes, self.lost, self.turned = eyes, 0.0, 0.0
             self._evidence += min(seconds / _EVIDENCE_TIME, 1) * (score - self._evidence)
-            self._most_evidence = max(self._most_evidence, self._evidence)
+            self._seen += seconds
+            self._certain |= self._evidence > _CERTAIN
             self._looks = self._view(_HEAD, retina)
-        elif self._most_evidence > _CERTAIN and self._follow_looks(retina):
+        elif self._certain and self._follow_looks(retina):
             self.lost, self.turned = 0.0, self.turned + seconds
         else:
             self.lost += seconds

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from portraits import EYES, PORTRAIT, error, scene
+from portraits import PORTRAIT, error, scene
 from samples import texture
 
 from gaze_active_sampling import EyeSearch, InputError
@@ -26,8 +26,9 @@ def searches():
 
 @pytest.mark.parametrize('model', MODELS)
 def test_both_models_find_the_eyes_of_a_portrait(searches, model):
-    (face,) = searches[model].find(cv2.imread(str(PORTRAIT)))
-    assert error(face, EYES) < 0.05
+    image, (eyes,) = scene((320, 240), (150, 110, 55, 0))
+    (face,) = searches[model].find(image)
+    assert error(face, eyes) < 0.05
     assert all(type(value) is float for value in (*face.left, *face.right, face.confidence))
 
 

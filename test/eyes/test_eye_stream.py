@@ -5,7 +5,9 @@ import pytest
 from portraits import error, scene
 
 from gaze_active_sampling import Camera, EyeSearch
+from gaze_active_sampling.eyes.retina import Retina
 from gaze_active_sampling.eyes.stream import EyeStream
+from gaze_active_sampling.eyes.track import Track
 from gaze_active_sampling.head.view import View
 from gaze_active_sampling.signals import FrameInfo, Salience
 
@@ -112,3 +114,14 @@ def test_a_face_that_fades_from_recognition_is_followed_by_its_looks_for_a_while
     assert held.confidence < 0.5 < sure.confidence
     assert error(held, eyes + 40) < 0.5
     assert answers[-1] == ()
+
+
+def test_a_doubtful_face_must_last_before_it_is_reported():
+    image, (eyes,) = scene(VGA, (300, 200, 40, 0))
+    track = Track(Retina(image), eyes, score=4.0)
+    confidences = []
+    for _ in range(5):
+        confidences.append(track.confidence)
+        track.update(Retina(image), eyes, 4.0, seconds=0.11)
+    assert [confidence > 0.5 for confidence in confidences] == [False] * 3 + [True] * 2
+    assert Track(Retina(image), eyes, score=12.0).confidence > 0.9

@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pytest
-from portraits import PORTRAIT
+from portraits import scene
 
 from gaze_active_sampling import EyeSearch, InputError, eyes
 from gaze_active_sampling.eyes.model_file import load_model, save_model
@@ -21,7 +20,7 @@ def test_the_shipped_models_fit_in_15_mb():
 @pytest.mark.parametrize('name', ['default', 'hebbian'])
 def test_a_saved_model_gives_the_same_answers(tmp_path, name):
     save_model(load_model(name), tmp_path / 'copy.npz')
-    image = cv2.imread(str(PORTRAIT))
+    image = scene((320, 240), (150, 110, 55, 0))[0]
     assert EyeSearch(tmp_path / 'copy.npz').find(image) == EyeSearch(name).find(image) != []
 
 
