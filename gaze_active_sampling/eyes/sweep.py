@@ -21,7 +21,7 @@ class Sweep:
     def __init__(self, width: int, height: int) -> None:
         self.size = width, height
         side = max(width, height, 1)
-        # Eyes are found from about a fortieth of the width apart, and from 17 px in 720p.
+        # Eyes are found from about a fortieth of the width apart.
         self._finest = max(math.ceil(math.log2(side / _LONGEST_SIDE)), (side > 200) + (side > 400))
         self._slices: list[list[Region]] = [[]]
         for region in whole_picture(width, height, self._finest):
