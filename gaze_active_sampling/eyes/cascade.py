@@ -60,7 +60,7 @@ class Cascade:
 
     def find(self, retina: Retina) -> Sightings:
         """Every face in a picture."""
-        # A quarter of the size shows eyes from about 14 px apart; small pictures hold smaller faces.
+        # A quarter of the size shows eyes from about 14 px apart; small pictures get less shrunk.
         finest = min(max(min(retina.width, retina.height) // 64, 1).bit_length() - 1, 2)
         proposed = self.propose(
             retina, periphery.whole_picture(retina.width, retina.height, finest)
