@@ -15,7 +15,7 @@ from ..parameters import P
 from ..signals import SECOND
 from .declare import declare, given_values
 from .health import OK, WARN, Health, Status
-from .inputs import LOCKSTEP_DEPTH, Input, profile
+from .inputs import FRAME_DEPTH, LOCKSTEP_DEPTH, Input, profile
 from .parameters import RunParameters
 
 _TICK = 0.2  # s between looks at the graph
@@ -51,7 +51,7 @@ class GazeNode(Node):
         self, kind: type, topic: str, callback: Callable[[Any], object], **how: bool
     ) -> Input:
         """Subscribe to what another of our nodes publishes through `output`."""
-        return self.listen(kind, topic, callback, 3, latched=self.lockstep, **how)
+        return self.listen(kind, topic, callback, FRAME_DEPTH, latched=self.lockstep, **how)
 
     def output(self, kind: type, topic: str) -> Publisher:
         """A reliable publisher. In lock step it keeps its messages for nodes that start later."""

@@ -16,7 +16,7 @@ from ..media.decode import Decoder
 from ..media.streams import JointReader, Timeline, read_camera, stamp_of
 from ..signals import SECOND, Frame
 from .base import GazeNode
-from .inputs import LOCKSTEP_DEPTH, Input, StampQueue
+from .inputs import FRAME_DEPTH, LOCKSTEP_DEPTH, Input, StampQueue
 from .parameters import TransportParameters
 
 _PATIENCE = 5 * SECOND  # longer than discovery takes
@@ -33,8 +33,8 @@ def image_topic(node: GazeNode) -> tuple[type, str]:
 def listen_to_images(
     node: GazeNode, topic: tuple[type, str], callback: Callable[[Any], object], main: bool = True
 ) -> Input:
-    """Subscribe to frames. A short queue rides out a burst; a slow node drops the older ones."""
-    return node.listen(*topic, callback, 3, main=main, latched=node.lockstep)
+    """Subscribe to frames on the topic that `image_topic` gave."""
+    return node.listen(*topic, callback, FRAME_DEPTH, main=main, latched=node.lockstep)
 
 
 class CameraInput:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from .base import GazeNode
 
 LOCKSTEP_DEPTH = 100  # how far a source may run ahead before lock step loses a frame
+# The middleware hands over a burst of frames after it has repaired a loss. A quick node works
+# through them; one that took longer than _SLOW over its last frame skips to the newest.
+FRAME_DEPTH = 10
+_SLOW = SECOND // 60
 
 
 class Input:
@@ -48,6 +52,7 @@ class Input:
         self._subscription: Any = None
         self._policies: tuple[bool, bool] | None = None
         self._sequence = self._matched = 0
+        self._slow = False
         self.publishers = 0
         self.arrival = 0  # steady ns of the last message
         self.match()
@@ -77,17 +82,27 @@ class Input:
 
     def take(self) -> None:
         """Hand over one frame, or all that is queued on an input of small messages."""
-        for _ in range(1 if self.main else self._depth):
+        if not self.main:
+            for message in self._queued(self._depth):
+                self(message)
+        elif frames := deque(self._queued(self._depth if self._slow else 1), maxlen=1):
+            self(frames[0])
+            self._slow = not self._node.lockstep and time.monotonic_ns() - self.arrival > _SLOW
+
+    def _queued(self, most: int) -> Iterator[Any]:
+        """Take up to so many messages. All frames but the last count as dropped."""
+        for skipped in range(most):
             taken = self._subscription and self._subscription.handle.take_message(self._kind, False)
             if not taken:
                 return
             message, metadata = taken
-            if self.main and self.publishers == 1:
+            if self.main:
                 sequence = metadata.get('publication_sequence_number') or 0
-                if self._sequence:
-                    self._node.health.dropped += max(sequence - self._sequence - 1, 0)
+                known = self._sequence and self.publishers == 1
+                lost = max(sequence - self._sequence - 1, 0) if known else 0
+                self._node.health.dropped += lost + (skipped > 0)
                 self._sequence = sequence
-            self(message)
+            yield message
 
     def __call__(self, message: Any) -> None:
         self.arrival = time.monotonic_ns()

@@ -3,11 +3,12 @@
 import math
 import signal
 
+import cv2
 import numpy as np
 import pytest
 from geometry_msgs.msg import Point, PointStamped
 from rig import Camera, Diagnostics, header
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
@@ -43,6 +44,23 @@ def test_a_slow_node_drops_old_frames_and_counts_them(session):
     session.wait(lambda: camera.gazes and camera.gazes[-1].header == headers[-1])
     assert len(camera.gazes) < 25
     session.wait(lambda: diagnostics.figure('foveation_flow', 'dropped') >= 40 - len(camera.gazes))
+
+
+def test_a_node_that_is_slow_on_each_frame_skips_to_the_newest(session):
+    node = session.start('pipeline', image_transport='compressed')
+    camera = Camera(session, 'image_raw/compressed', CompressedImage)
+    png = cv2.imencode(
+        '.png', np.zeros((5000, 5000, 3), np.uint8), [cv2.IMWRITE_PNG_COMPRESSION, 3]
+    )
+    frame = CompressedImage(format='png', data=png[1].tobytes())
+    session.wait(lambda: (camera.publish(frame), session.spin(1)) and camera.gazes)
+    camera.ask(frame)
+    camera.gazes.clear()
+    node.send_signal(signal.SIGSTOP)
+    headers = [camera.publish(frame) for _ in range(9)]
+    node.send_signal(signal.SIGCONT)
+    session.wait(lambda: camera.gazes and camera.gazes[-1].header == headers[-1])
+    assert len(camera.gazes) < 9
 
 
 def test_the_overlay_is_made_only_while_something_subscribes(session):
