@@ -12,6 +12,7 @@ from ..head.view import Angles, View
 from .stable import reflect
 
 _FOA = 1 / 8  # of the short side
+_BEYOND = 1.2  # FOA
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Arena:
             return direction
         (pan, tilt), (low, high) = direction, self.reach
         return min(max(pan, low[0]), high[0]), min(max(tilt, low[1]), high[1])
+
+    def is_beyond(self, direction: Angles) -> bool:
+        """Whether the head cannot bring a direction well into its focus."""
+        return math.dist(direction, self.nearest(direction)) > _BEYOND * self.foa
 
     def travel_time(self, direction: Angles) -> float:
         """About how many seconds the head needs to face a direction."""

@@ -11,7 +11,8 @@ from .priority import PriorityMap
 from .pursuit import moved
 
 # In FOA.
-_LARGEST = 3.0  # a spot's radius
+_LARGEST = 3.0  # from a spot's centre to a sighting that belongs to it
+_WIDEST_RANGE = 2.3
 _PROGRESS = 0.3  # how far past its old range a target must get to be going somewhere
 _FRINGE = 1.5  # round the range of a target's centre, for its body
 
@@ -20,7 +21,7 @@ _STIRRING = 0.05  # surprise
 _MOST_SPOTS = 6
 
 
-@dataclass
+@dataclass(eq=False)
 class _Spot:
     centre: Angles  # the mean of where the target has been
     radius: float = 0.0  # its range about that
@@ -56,6 +57,8 @@ class Boredom:
         spot.centre = moved(spot.centre, moved(direction, spot.centre, -1), seconds / spot.watched)
         if (distance := math.dist(spot.centre, direction)) > spot.radius + _PROGRESS * foa:
             spot.radius, spot.confined = distance, 0.0
+        if distance > _WIDEST_RANGE * foa:
+            spots.remove(spot)  # it was passing through
 
     def turn(self, base_turn: Angles) -> None:
         """The base has turned under the head."""

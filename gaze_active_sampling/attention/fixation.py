@@ -30,6 +30,7 @@ class Fixation:
         self.person = person
         self.surprise = surprise  # the target's, lately
         self.looked = 0.0  # s of clear frames since the head arrived
+        self.sighted = False  # in the last frame
         self._followed, self._patience = 0.0, _LEAST_PATIENCE
 
     def mode(self, outlook: Outlook) -> Mode:
@@ -50,6 +51,7 @@ class Fixation:
             sighting = self.person.direction if self.person.absent == 0 else None
         else:
             sighting = self._sight_mover(outlook)
+        self.sighted = sighting is not None
         if sighting:
             self.target.correct(sighting, outlook.seconds)
         else:

@@ -17,6 +17,8 @@ from .selection import Selection
 
 _SAME_TARGET = 1.7  # FOA
 _STARTLE = 4.0  # how much more surprising than the target a thing must be to take the gaze at once
+_DOUBT_TIME = 0.35  # s in which a second sighting confirms a first
+_HEAD_FIXATION = 3.0  # a head's fixations last this many times as long as a gaze's
 _FACE_STARTLE = 1.0  # the surprise that breaks eye contact
 _SHORTEST_CONTACT = 1.5  # s
 # After this long among faces, the head looks round for others, if some place has been neglected.
@@ -39,6 +41,7 @@ class GazeShifts:
         self._selection = Selection(params, curiosity, random)
         self._company_since = self._looking_round_until = 0.0
         self._suspect: Angles | None = None
+        self._suspected = 0.0
         self.begin(Fixation(direction, 0.0))
 
     def begin(self, fixation: Fixation, travel: float = 0.0) -> None:
@@ -70,7 +73,8 @@ class GazeShifts:
 
     def _is_startled(self, outlook: Outlook) -> bool:
         fixation, arena = self.fixation, outlook.arena
-        suspect, self._suspect = self._suspect, None
+        if outlook.time > self._suspected + _DOUBT_TIME:
+            self._suspect = None
         pixel, peak = outlook.priority.peak()
         if fixation.person:
             rested = outlook.time > max(fixation.start + _SHORTEST_CONTACT, self._due)
@@ -82,7 +86,8 @@ class GazeShifts:
         if not arena.reach:
             return True
         # A turning head sees false motion now and then, but seldom twice in one place.
-        self._suspect = arena.view.direction(pixel)
+        suspect, self._suspect = self._suspect, arena.view.direction(pixel)
+        self._suspected = outlook.time
         return suspect is not None and math.dist(suspect, self._suspect) < 2 * arena.foa
 
     def _is_due(self, outlook: Outlook) -> bool:
@@ -94,7 +99,11 @@ class GazeShifts:
         if time > self._deadline and not fixation.looked:
             return True
         if outlook.is_worthy(fixation.surprise):
-            return time > self._due and fixation.looked > 0
+            if outlook.arena.is_beyond(fixation.target.direction):
+                return time > self._due
+            hop = outlook.choice.regime is Regime.LEVY
+            settled = fixation.looked > hop * _HEAD_FIXATION * self._params.fixation_time
+            return time > self._due and settled
         glance = _GLANCE if outlook.people is None and self._suspect is None else _LONG_GLANCE
         return fixation.looked > glance
 
@@ -106,7 +115,8 @@ class GazeShifts:
         if leaving:
             radius = max(1.5 * arena.foa, 2 * old.person.size if old.person else 0)
             self._selection.inhibition.mark(origin, radius, time)
-        loyal = not (leaving or startled) and outlook.is_worthy(old.surprise)
+        free = leaving or startled or arena.is_beyond(origin)
+        loyal = old.sighted and not free
         new = self._selection.choose(old, outlook, self._people(outlook, startled), loyal)
 
         if not new.person:

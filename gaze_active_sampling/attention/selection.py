@@ -8,6 +8,7 @@ from ..head.view import Angles
 from ..signals import Regime
 from .curiosity import Curiosity
 from .fixation import Fixation
+from .glimpses import Glimpses
 from .inhibition import Inhibition
 from .outlook import FAINT, Outlook
 from .parameters import ShiftParameters
@@ -36,6 +37,7 @@ class Selection:
             Regime.LEVY: (params.levy_alpha, params.levy_scale),
         }
         self._laws = {key: StableLaw(*law, params.isotropic, random) for key, law in laws.items()}
+        self._glimpses = Glimpses()
         self.inhibition = Inhibition(params.inhibition_time)
 
     def propose(self, origin: Angles, outlook: Outlook) -> np.ndarray:
@@ -49,7 +51,7 @@ class Selection:
         """The next fixation. While `loyal`, the present target is the only well."""
         origin, view = fixation.target.direction, outlook.arena.view
         drawn = self.propose(origin, outlook)
-        points = np.empty((0, 2)) if loyal else view.angles(outlook.choice.salience.points)
+        points = view.angles(outlook.choice.salience.points)
         people = [] if loyal else people
         faces = [person.direction for person in people]
         places = np.concatenate([drawn, points, [origin, *faces]])
@@ -60,15 +62,22 @@ class Selection:
         surprise[here + 1 :] = [self._params.face_priority * person.claim for person in people]
         worth = self._worth(places, surprise, wells, outlook)
         chosen = int((np.log(worth[:wells]) * _GREED + self._random.gumbel(size=wells)).argmax())
-        well = wells + int(worth[wells:].argmax())
+        well = here if loyal else wells + int(worth[wells:].argmax())
         if surprise[well] > FAINT and worth[well] > _WELL_MARGIN * worth[chosen]:
             chosen = well
 
         pan, tilt = places[chosen].tolist()
         if chosen > here:
             return Fixation((pan, tilt), outlook.time, person=people[chosen - here - 1])
-        if outlook.curiosity and not outlook.is_worthy(surprise[chosen]):
-            pan, tilt = self._curiosity.slide((pan, tilt), outlook.arena.foa)
+        if outlook.curiosity:
+            self._glimpses.note(points, surprise[wells:here], (pan, tilt), outlook)
+            empty = not outlook.is_worthy(surprise[chosen])
+            if (empty or outlook.arena.is_beyond((pan, tilt))) and (
+                glimpse := self._glimpses.take(outlook)
+            ):
+                return Fixation(glimpse, outlook.time)
+            if empty:
+                pan, tilt = self._curiosity.slide((pan, tilt), outlook.arena.foa)
         return Fixation((pan, tilt), outlook.time, float(surprise[chosen]))
 
     def _worth(
@@ -81,7 +90,7 @@ class Selection:
         beyond = ((places - places.clip(*arena.reach)) ** 2).sum(1) / arena.foa**2
         worth *= _OUT_OF_REACH + (1 - _OUT_OF_REACH) * np.exp(-beyond)
         # Inhibition gives other movers their turn; it does not make an empty place better.
-        worth = np.maximum(worth, np.minimum(surprise, 2 * outlook.curiosity))
+        worth = np.maximum(worth, (surprise > outlook.curiosity) * (2 * outlook.curiosity))
         pull = outlook.curiosity * self._curiosity.pull(places[:drawn], arena.view, outlook.time)
         worth[:drawn] = np.maximum(worth[:drawn], pull)
         worth /= 1 + _DISTANCE_COST * np.abs(places - arena.view.axis).max(1)

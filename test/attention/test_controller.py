@@ -79,6 +79,7 @@ def test_the_head_tires_of_a_swing_but_not_of_a_slow_walker():
 
     assert last_share(lambda time: (0.08 * np.sin(1.5 * time), 0.0)) < 0.1
     assert last_share(lambda time: (0.02 * time, 0.0)) == 1
+    assert last_share(lambda time: (0.3 * np.sin(0.8 * time), 0.0)) == 1  # paces up and down
 
 
 def test_look_at_is_obeyed_within_the_limits_and_then_let_go():
