@@ -31,10 +31,15 @@ def run(title: str, seed: int, lockstep: bool) -> tuple[float, float]:
     )
     with Session() as session:
         truths = session.record(msg.GroundTruth, 'ground_truth', profile(1000, kept=True))
-        session.start_stages(**shared)
-        session.wait(lambda: session.node.count_publishers('gaze'))
+        if not lockstep:
+            session.start_stages(**shared)
+            session.wait(lambda: session.node.count_publishers('gaze'))
         command = sys.executable, '-m', __spec__.name, '--head', title, '--seeds', str(seed)
         head = session.run(*command, '--ros-args', *parameter_arguments(shared | own))
+        if lockstep:
+            # The head waits for the stages, and the run could be over before discovery is.
+            session.wait(lambda: session.node.count_publishers('ground_truth'))
+            session.start_stages(**shared)
         session.wait(lambda: head.poll() is not None, 10 * duration, 'the virtual head')
         if head.returncode:
             raise RuntimeError(head.output)
