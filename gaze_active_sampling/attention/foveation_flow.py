@@ -7,7 +7,7 @@ import math
 import cv2
 import numpy as np
 
-from ..head.alignment import STILL
+from ..head.alignment import STILL, warp
 from ..head.camera import Camera
 from ..head.ego_motion import EgoMotion
 from ..head.lens import Lens
@@ -111,17 +111,10 @@ class FoveationFlow:
         self, reference: Reference, later: np.ndarray, anchors: np.ndarray, fixation: Pixel
     ) -> np.ndarray:
         """‖μ‖² in each cell, less the noise."""
-        params, earlier, homography = self._params, reference.picture, reference.homography
+        params, homography = self._params, reference.homography
         height, width = later.shape
         cells = width // CELL, height // CELL
-        if homography is not STILL:
-            earlier = cv2.warpPerspective(
-                earlier,
-                homography,
-                (width, height),
-                later.copy(),
-                borderMode=cv2.BORDER_TRANSPARENT,
-            )
+        earlier = warp(reference.picture, homography, later)
         noise = params.flow_image_noise
         if params.adapt_to_light:
             earlier = relight(earlier, later)

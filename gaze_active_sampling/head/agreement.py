@@ -72,7 +72,8 @@ class Agreement:
         # A delay that reaches past the last joints sees only part of each turn.
         explained = (xy * xy / xx).sum(1) * (min(-self._lead, 0) - 1e-3 <= DELAYS)
         best = int(explained.argmax())
-        if explained[best] > 0.5 * yy[best].sum():
+        # Among so many delays, one fits a few frames by chance.
+        if explained[best] > max(1 - self._frames / 50, 0.5) * yy[best].sum():
             self.best = best
         xx, xy, yy = xx[self.best], xy[self.best], yy[self.best]
         self.gain = np.where(known, xy / xx, 1.0)

@@ -16,7 +16,7 @@ _WINDOW = 8, 8
 _STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03
 _WEAKEST_CORNER = 2e-5
 _FEWEST_CORNERS = 5
-_LEAST_SPREAD = 0.17  # RMS radius of the agreeing corners, in picture diagonals
+LEAST_SPREAD = 0.17  # RMS radius of what counts as background, in picture diagonals
 _STILL_TOLERANCE = 0.06  # px
 _FIT_TOLERANCE = 0.7  # px
 # Keeps the fit near a plain shift in whatever the corners leave undetermined.
@@ -49,6 +49,15 @@ def confirm_still(earlier: np.ndarray, later: np.ndarray, anchors: np.ndarray) -
     )
     still = np.abs(arrived.view(np.complex64).ravel() - anchors) < _STILL_TOLERANCE
     return np.count_nonzero(still & (followed[:, 0] > 0)) >= 0.75 * len(anchors)
+
+
+def warp(earlier: np.ndarray, homography: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """The earlier picture in the later one's pixels; what it never showed is the later one's."""
+    if homography is STILL:
+        return earlier
+    return cv2.warpPerspective(
+        earlier, homography, later.shape[::-1], later.copy(), borderMode=cv2.BORDER_TRANSPARENT
+    )
 
 
 def _corners(picture: np.ndarray) -> np.ndarray:
@@ -107,7 +116,7 @@ def _follow(
     )
     if len(start) < needed:
         return None
-    spread = _LEAST_SPREAD * math.hypot(width, height) * math.sqrt(overlap)
+    spread = LEAST_SPREAD * math.hypot(width, height) * math.sqrt(overlap)
 
     def is_background(agreeing: np.ndarray) -> bool:
         points = start[agreeing]

@@ -9,10 +9,11 @@ import numpy as np
 
 from .alignment import STILL, Alignment, align, confirm_still
 from .camera import Camera
+from .edges import follow_edges
 from .pose_filter import PoseFilter
 from .view import View, rotation
 
-_SLOW = 20.0  # px/s
+_SLOW = 50.0  # px/s
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,15 @@ class EgoMotion:
         found = self._align(last[0], picture, guess) if self._use_pictures else None
         if found is None:
             head.update(stamp, seconds, None)
-            # With nothing to go by, a slow head is where its joints say; a fast one is a blur.
-            sweep = math.hypot(*expected) * camera.fx / seconds
-            trusted = sweep < _SLOW or not self._use_pictures
-            return Step(Alignment(guess, np.empty(0, complex)) if trusted else None, sweep)
+            if not (self._use_pictures and head.joints):
+                return Step(_unanchored(guess), math.hypot(*expected) * camera.fx / seconds)
+            # With no corners to go by, a slow head is about where its joints say.
+            turns = head.possible_turns(last[1], stamp)
+            sweep = np.hypot(*turns.T).max() * camera.fx / seconds
+            if sweep > _SLOW:
+                return Step(None, sweep)
+            doubt = np.hypot(*(turns - expected).T).max() * camera.fx
+            return Step(_unanchored(follow_edges(last[0], picture, guess, doubt)), sweep)
 
         seen = np.zeros(2) if found.homography is STILL else self._turn(camera, found.homography)
         head.update(stamp, seconds, seen)
@@ -75,3 +81,7 @@ class EgoMotion:
         before = float(self._head.pose[1])
         pan, tilt = View(camera, 0.0, before, self._roll).direction((x / w, y / w))
         return np.array([pan, tilt - before])
+
+
+def _unanchored(homography: np.ndarray) -> Alignment:
+    return Alignment(homography, np.empty(0, complex))

@@ -15,6 +15,8 @@ _AT_REST = 0.01  # rad that the joints may wander over all of DELAYS; more than 
 _LONGEST_WAIT = 3 * SECOND // 2  # for joints; after it they have stopped, and the head with them
 _SURE = 0.9  # correlation of joints and pictures
 _FOCAL_TOLERANCE = 0.06
+_DELAY_ERROR = 0.05  # s
+_LATE = 0.15  # s; a delay up to this is common, and takes texture to learn
 
 
 class _Turn(NamedTuple):
@@ -56,6 +58,12 @@ class PoseFilter:
         now, before = self.joints.before(later, delays)
         turn: np.ndarray = now - before
         return turn
+
+    def possible_turns(self, earlier: int, later: int) -> np.ndarray:
+        """The (N, 2) turns between two pictures that the joints allow, the delay being unsure."""
+        delay = self.agreement.delay
+        delays = np.linspace(min(delay - _DELAY_ERROR, 0), max(delay + _DELAY_ERROR, _LATE), 6)
+        return self.joints.before(later, delays) - self.joints.before(earlier, delays)
 
     def update(self, stamp: int, seconds: float, seen: np.ndarray | None) -> None:
         """Take the turn that the pictures show over the `seconds` up to `stamp`."""

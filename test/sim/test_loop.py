@@ -40,6 +40,15 @@ class Paused(Square):
         return super().picture(self.when(time))
 
 
+def in_a_plain_room(scene):
+    """The scene before a wall with a few long edges and hardly a corner."""
+    wall = scene._backdrop
+    wall[:] = 170
+    wall[:, 500:514] = wall[:, 1150:1164] = wall[700:710] = 100
+    wall[380:425, 300:360] = wall[450:495, 900:960] = 50
+    return scene
+
+
 def steer(scene, seconds, faults=(), **settings):
     """Each frame's gaze, true pose, and distance to the target in degrees."""
     params = VirtualHeadParameters(image_size=(320, 240), frame_rate=15, **dict(faults))
@@ -61,7 +70,20 @@ def test_a_frozen_scene_is_explored_all_over_and_nothing_is_chased(faults):
     assert share(gazes, 'exploring') > 0.85
     assert share(gazes, 'pursuing') < 0.02
     assert np.histogram2d(*poses.T, (4, 3), [(-1, 1), (-0.5, 0.5)])[0].all()
-    assert (np.ptp(poses[len(poses) // 2 :], axis=0) > (1.5, 0.7)).all()
+    # It does not stop: in the second half, every direction in reach comes into view again.
+    reach = np.mgrid[-0.95:0.95:20j, -0.45:0.45:10j].reshape(2, -1, 1).T
+    off_axis = np.abs(poses[len(poses) // 2 :, None] - reach) / gazes[-1].info.view.camera.fov
+    assert off_axis.max(2).min(0).max() < 0.5
+
+
+@pytest.mark.parametrize(
+    'faults', [{'picture_age': 0.15}, ROUGH | {'base_swing': 0}], ids=['late', 'rough']
+)
+def test_in_a_plain_room_the_head_follows_the_walker_and_not_its_own_motion(faults):
+    gazes, _, _, _ = steer(in_a_plain_room(Paused(0, 1)), 20, faults)
+    assert share(gazes, 'exploring') > 0.8
+    _, _, errors, _ = steer(in_a_plain_room(Square()), 16, faults)
+    assert np.mean(errors[-75:] < 4) > 0.7
 
 
 @pytest.mark.parametrize('faults', [{}, ROUGH], ids=['sound', 'rough'])
