@@ -24,12 +24,16 @@ class Glimpses:
         self, places: np.ndarray, surprise: np.ndarray, target: Angles, outlook: Outlook
     ) -> None:
         """Remember the most surprising of (N, 2) places that is not the target."""
-        apart = _APART * outlook.arena.foa
-        surprise = surprise * (np.abs(places - target).max(1) > apart)
+        surprise = surprise * (np.abs(places - target).max(1) > _APART * outlook.arena.foa)
         if surprise.max() > _CLEARLY:
             pan, tilt = places[surprise.argmax()].tolist()
-            others = [seen for seen in self._seen if math.dist(seen[0], (pan, tilt)) > apart]
-            self._seen = [*others[-2:], ((pan, tilt), outlook.time)]
+            self.add((pan, tilt), outlook)
+
+    def add(self, direction: Angles, outlook: Outlook) -> None:
+        """Remember one direction."""
+        apart = _APART * outlook.arena.foa
+        others = [seen for seen in self._seen if math.dist(seen[0], direction) > apart]
+        self._seen = [*others[-2:], (direction, outlook.time)]
 
     def take(self, outlook: Outlook) -> Angles | None:
         """The newest glimpse that is in reach and not in plain view. It is given only once."""

@@ -13,12 +13,14 @@ from .inhibition import Inhibition
 from .outlook import FAINT, Outlook
 from .parameters import ShiftParameters
 from .people import Person
+from .pursuit import moved
 from .stable import StableLaw
 
 _GREED = 16.0  # a drawn shift's chance goes with this power of its worth
 _WELL_MARGIN = 1.5  # how much better than the chosen shift a well must be to take the gaze
 _DISTANCE_COST = 0.3  # a radian that the head must turn
 _OUT_OF_REACH = 0.1  # what is left of the worth of something that the head cannot centre
+_STILL = 0.2  # liveliness
 
 
 class Selection:
@@ -68,7 +70,7 @@ class Selection:
 
         pan, tilt = places[chosen].tolist()
         if chosen > here:
-            return Fixation((pan, tilt), outlook.time, person=people[chosen - here - 1])
+            return self._meet(people[chosen - here - 1], fixation, outlook)
         if outlook.curiosity:
             self._glimpses.note(points, surprise[wells:here], (pan, tilt), outlook)
             empty = not outlook.is_worthy(surprise[chosen])
@@ -79,6 +81,16 @@ class Selection:
             if empty:
                 pan, tilt = self._curiosity.slide((pan, tilt), outlook.arena.foa)
         return Fixation((pan, tilt), outlook.time, float(surprise[chosen]))
+
+    def _meet(self, person: Person, old: Fixation, outlook: Outlook) -> Fixation:
+        """Eye contact. A still face that has had its turn yields to the mover left for it."""
+        if outlook.curiosity and not old.person and outlook.is_worthy(old.surprise):
+            later = moved(old.target.direction, old.target.velocity, self._params.dwell_time)
+            self._glimpses.add(outlook.arena.nearest(later), outlook)
+        had_its_turn = person is old.person and person.liveliness < _STILL
+        if had_its_turn and (glimpse := self._glimpses.take(outlook)):
+            return Fixation(glimpse, outlook.time)
+        return Fixation(person.direction, outlook.time, person=person)
 
     def _worth(
         self, places: np.ndarray, surprise: np.ndarray, drawn: int, outlook: Outlook

@@ -51,7 +51,7 @@ def in_a_plain_room(scene):
 
 def steer(scene, seconds, faults=(), **settings):
     """Each frame's gaze, true pose, and distance to the target in degrees."""
-    params = VirtualHeadParameters(image_size=(320, 240), frame_rate=15, **dict(faults))
+    params = VirtualHeadParameters(**{'image_size': (320, 240), 'frame_rate': 15} | dict(faults))
     head = VirtualHead(scene, params, LimitParameters())
     sampler = GazeSampler(drive=True, **{'horizontal_fov': 0.8} | settings)
     gazes, poses, errors = zip(
@@ -168,3 +168,18 @@ def test_a_portrait_out_of_view_is_found_and_its_eyes_are_centred():
     contact = np.array([gaze.mode == 'eye_contact' for gaze in gazes])
     assert contact.sum() > 30
     assert np.median(poses[contact], axis=0) == pytest.approx(scene.face, abs=0.01)
+
+
+def test_a_poster_gets_its_turn_and_the_head_then_returns_to_the_walker():
+    bare, hung = Square(face=(1.2, -0.6)), Square(face=(-0.69, -0.12))
+
+    class Unveiling(Square):
+        def picture(self, time):
+            return (bare if time < 3 else hung).picture(6 + time)
+
+        def targets(self, time):
+            return bare.targets(6 + time)
+
+    gazes, _, errors, _ = steer(Unveiling(), 9.9, {'image_size': (480, 360)}, faces=True)
+    assert share(gazes[60:90], 'eye_contact') == 1
+    assert np.mean(errors[-25:] < 4) > 0.9
