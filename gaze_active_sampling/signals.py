@@ -100,6 +100,7 @@ class Face:
     left: Pixel
     right: Pixel
     confidence: float
+    lip_motion: float = 0.0  # in a stream: the mouth's recent change a frame, in face contrasts
 
 
 @dataclass(frozen=True)

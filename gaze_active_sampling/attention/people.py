@@ -12,6 +12,7 @@ _MISSED_TIME = 0.7  # s in view without being found, after which a face has gone
 _ABSENT_TIME = 30.0  # s for which a face out of view is remembered
 _ACTIVITY_TIME = 0.6  # s
 _LIVELY = 0.1  # the surprise about a face that makes it half lively
+_QUIET_LIPS = 0.02  # lip motion that noise alone may give
 _REUNION_TIME = 40.0  # s
 _LEAST_CLAIM = 0.04
 _SAME_FACE = 2.5  # eye distances
@@ -24,6 +25,8 @@ class Person:
 
     eyes: tuple[Angles, Angles]
     confidence: float
+    lip_motion: float
+    speaking: float = 1.0  # up to 1 for the face in view whose lips move most
     age: float = 0.0  # s since it was first found
     missed: float = 0.0  # s in view since it was last found
     absent: float = 0.0  # s since it was last found
@@ -49,7 +52,8 @@ class Person:
     @property
     def claim(self) -> float:
         """From 0 to 1: a lively face deserves the gaze at any time, a still one now and then."""
-        return max(self.liveliness, math.expm1(-self.unmet / _REUNION_TIME) ** 2, _LEAST_CLAIM)
+        reunion = math.expm1(-self.unmet / _REUNION_TIME) ** 2
+        return max(self.liveliness * self.speaking, reunion, _LEAST_CLAIM)
 
     def stir(self, surprise: float, seconds: float) -> None:
         """Account for the surprise about the face in one frame."""
@@ -82,20 +86,24 @@ class People:
             left, right = map(info.view.pixel, person.eyes)
             if info.view.camera.contains(left) and info.view.camera.contains(right):
                 person.missed += seconds * (person.absent > 0 and info.clear)
-                visible.append((person, Face(left, right, person.confidence)))
+                visible.append((person, Face(left, right, person.confidence, person.lip_motion)))
+        most = max((person.lip_motion for person, _ in visible), default=0.0)
+        for person, _ in visible:
+            person.speaking = (person.lip_motion + _QUIET_LIPS) / (most + _QUIET_LIPS)
         self.known = [p for p in self.known if p.missed < _MISSED_TIME and p.absent < _ABSENT_TIME]
         return visible
 
     def _meet(self, face: Face, view: View, unmatched: list[Person]) -> None:
         if not math.isfinite(sum(face.left) + sum(face.right)):
             return
-        found = Person((view.direction(face.left), view.direction(face.right)), face.confidence)
+        eyes = view.direction(face.left), view.direction(face.right)
+        found = Person(eyes, face.confidence, max(face.lip_motion, 0.0))
         gaps = [math.dist(person.direction, found.direction) for person in unmatched]
         if not gaps or min(gaps) > _SAME_FACE * found.size:
             self.known.append(found)
             return
         person = unmatched.pop(gaps.index(min(gaps)))
-        person.eyes, person.confidence = found.eyes, found.confidence
+        person.eyes, person.confidence, person.lip_motion = eyes, found.confidence, found.lip_motion
         person.missed = person.absent = 0.0
 
 

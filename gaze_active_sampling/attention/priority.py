@@ -31,7 +31,7 @@ class PriorityMap:
         self.values = self.surprise
 
     def add_faces(self, faces: list[tuple[Person, Face]], height: float, seconds: float) -> None:
-        """Add a peak for each face, higher for a person who moves, as a speaker does."""
+        """Add a peak for each face, higher for a person who moves or speaks."""
         rows, columns = self.surprise.shape
         peaks, gain = np.zeros_like(self.surprise), np.ones_like(self.surprise)
         for person, face in faces:
@@ -48,6 +48,7 @@ class PriorityMap:
                 math.tau
                 * height
                 * (_STILL_FACE + person.liveliness)
+                * person.speaking
                 * math.exp(-_CENTRE_BIAS * (x / columns - 0.5) ** 2)
             )
             peaks += np.outer(_bump(rows, y, sigma) * weight, _bump(columns, x, sigma))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +44,8 @@ class EyeStream:
             sightings = self._follow_all(self._model, retina, regions, seconds)
         else:
             sightings = self._follow_one(self._model, retina, regions)
-        return Eyes(info, tuple(sightings.faces()))
+        pairs = zip(sightings.faces(), self._tracks, strict=False)
+        return Eyes(info, tuple(replace(face, lip_motion=t.lip_motion) for face, t in pairs))
 
     def _carry(self, last: FrameInfo, info: FrameInfo) -> None:
         """Move the tracks as the turn of the head and of its base has moved the picture."""

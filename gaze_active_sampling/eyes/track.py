@@ -22,6 +22,9 @@ _REACH = 5  # cells either way
 _HEAD = Field(20, 7.0, drop=0.35)
 _SURROUND = Field(_HEAD.size + 2 * _REACH, _HEAD.eye_distance, _HEAD.drop)
 
+_MOUTH = np.s_[12:18, 6:14]  # of `_HEAD`'s cells
+_LIP_TIME = 0.6  # s
+
 
 class Track:
     """Where a face's eyes are, and how sure it is that they are still there."""
@@ -33,7 +36,8 @@ class Track:
         self._evidence = score  # the recent mean of its scores
         self._seen = 0.0  # s
         self._certain = score > _CERTAIN
-        self._looks = self._view(_HEAD, retina)
+        self._looks = self._latest = self._view(_HEAD, retina)
+        self.lip_motion = 0.0
 
     @property
     def confidence(self) -> float:
@@ -60,11 +64,20 @@ class Track:
             self._evidence += min(seconds / _EVIDENCE_TIME, 1) * (score - self._evidence)
             self._seen += seconds
             self._certain |= self._evidence > _CERTAIN
-            self._looks = self._view(_HEAD, retina)
+            self._looks = self._watch_lips(retina, seconds)
         elif self._certain and self._follow_looks(retina):
             self.lost, self.turned = 0.0, self.turned + seconds
+            self._watch_lips(retina, seconds)
         else:
             self.lost += seconds
+
+    def _watch_lips(self, retina: Retina, seconds: float) -> np.ndarray:
+        """The head's present view. It moves with the eyes, so what changes in it is the mouth."""
+        before, self._latest = self._latest, self._view(_HEAD, retina)
+        change = cv2.mean(cv2.absdiff(self._latest[_MOUTH], before[_MOUTH]))[0]
+        contrast = cv2.meanStdDev(self._latest)[1].item() + 5
+        self.lip_motion += min(seconds / _LIP_TIME, 1) * (change / contrast - self.lip_motion)
+        return self._latest
 
     def _follow_looks(self, retina: Retina) -> bool:
         surround = self._view(_SURROUND, retina)

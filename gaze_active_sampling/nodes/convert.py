@@ -88,6 +88,7 @@ def face_messages(faces: Iterable[Face]) -> list[msg.Face]:
             left=Point(x=float(face.left[0]), y=float(face.left[1])),
             right=Point(x=float(face.right[0]), y=float(face.right[1])),
             confidence=float(face.confidence),
+            lip_motion=float(face.lip_motion),
         )
         for face in faces
     ]
@@ -158,8 +159,11 @@ def finite(name: str, *values: float) -> tuple[float, ...]:
 
 
 def _read_faces(faces: Iterable[msg.Face]) -> tuple[Face, ...]:
-    rows = (finite('face', f.left.x, f.left.y, f.right.x, f.right.y, f.confidence) for f in faces)
-    return tuple(Face((row[0], row[1]), (row[2], row[3]), row[4]) for row in rows)
+    rows = (
+        finite('face', f.left.x, f.left.y, f.right.x, f.right.y, f.confidence, f.lip_motion)
+        for f in faces
+    )
+    return tuple(Face((row[0], row[1]), (row[2], row[3]), *row[4:]) for row in rows)
 
 
 def _read_map(name: str, image: Image) -> np.ndarray:

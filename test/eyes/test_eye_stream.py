@@ -1,10 +1,11 @@
 """Following faces from frame to frame."""
 
+import cv2
 import numpy as np
 import pytest
 from portraits import error, scene
 
-from gaze_active_sampling import Camera, EyeSearch
+from gaze_active_sampling import Camera, EyeSearch, GazeSampler
 from gaze_active_sampling.eyes.retina import Retina
 from gaze_active_sampling.eyes.stream import EyeStream
 from gaze_active_sampling.eyes.track import Track
@@ -125,3 +126,17 @@ def test_a_doubtful_face_must_last_before_it_is_reported():
         track.update(Retina(image), eyes, 4.0, seconds=0.11)
     assert [confidence > 0.5 for confidence in confidences] == [False] * 3 + [True] * 2
     assert Track(Retina(image), eyes, score=12.0).confidence > 0.9
+
+
+@pytest.mark.parametrize(('speaker', 'listener'), [(170, 470), (470, 170)])
+def test_the_face_whose_lips_move_has_the_higher_priority(speaker, listener):
+    still, sampler = scene(VGA, (170, 200, 40, 0), (470, 200, 40, 0))[0], GazeSampler(faces=True)
+    for number in range(45):
+        image = cv2.ellipse(
+            still.copy(), (speaker, 244), (10, number % 4), 0, 0, 360, (30,) * 3, -1
+        )
+        gaze = sampler.step(image, number / 30)
+    talking, quiet = sorted(gaze.faces, key=lambda face: abs(face.left[0] - speaker))
+    assert talking.lip_motion > 3 * quiet.lip_motion
+    columns = gaze.priority.max(0)
+    assert columns[speaker // 16] > 2 * columns[listener // 16]
