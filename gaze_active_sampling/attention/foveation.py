@@ -10,6 +10,7 @@ import numpy as np
 from ..signals import Pixel
 
 CELL = 4  # working pixels to one cell of the energy, surprise and priority maps
+_BOX = np.full(3, 1 / 3, np.float32)  # OpenCV 4's own `blur` takes twice as long
 
 
 def working_size(width: int, height: int, working_width: int) -> tuple[int, int]:
@@ -30,7 +31,7 @@ def shrink(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
         image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
     # Smoother than a plain mean of four pixels, whose aliasing would look like motion in a turn.
-    return cv2.resize(cv2.blur(image, (3, 3)), size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.sepFilter2D(image, -1, _BOX, _BOX), size, interpolation=cv2.INTER_AREA)
 
 
 class Fovea:
@@ -38,8 +39,7 @@ class Fovea:
 
     def __init__(self, size: tuple[int, int], radius: float, blur: float) -> None:
         self._size = size
-        self._blur = blur
-        self._kernel = (2 * math.ceil(2 * blur) + 1,) * 2
+        self._kernel = cv2.getGaussianKernel(2 * math.ceil(2 * blur) + 1, blur, cv2.CV_32F)
         # Twice the picture each way, so that any fixation's weights are a slice of it.
         x, y = (np.exp(-0.5 * (np.arange(-n, n) / (radius * min(size))) ** 2) for n in size)
         self._sharpness = np.outer(y, x).astype(np.float32)
@@ -49,8 +49,6 @@ class Fovea:
         width, height = self._size
         left = width - min(max(round(fixation[0]), 0), width - 1)
         top = height - min(max(round(fixation[1]), 0), height - 1)
-        blurred = cv2.GaussianBlur(picture, self._kernel, self._blur)
-        detail = picture - blurred
-        detail *= self._sharpness[top : top + height, left : left + width]
-        blurred += detail
-        return blurred
+        blurred = cv2.sepFilter2D(picture, -1, self._kernel, self._kernel)
+        sharpness = self._sharpness[top : top + height, left : left + width]
+        return cv2.accumulateProduct(picture - blurred, sharpness, blurred)

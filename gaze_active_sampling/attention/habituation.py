@@ -33,7 +33,7 @@ def habituate(
     stirring = lull_left > 0
     growth = np.where(_spread(stirring.reshape(rate.shape)), -_RECOVERY, -_FORGETTING)
     growth[stirring] = 1
-    gain = np.ones_like(watched)
+    gain = np.ones(len(watched), np.float32)
     if (familiar := familiarity >= 1).any():
         growth[familiar] = np.where(stirring[familiar], _SETTLING, -_RECOVERY)
         gain[_spread(familiar.reshape(rate.shape))] = _RESIDUE

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.special import digamma, gammaln
 
@@ -40,6 +42,13 @@ def draw_points(
     return points
 
 
+@lru_cache(maxsize=8)
+def _decay(memories: tuple[float, ...], seconds: float) -> tuple[np.ndarray, np.ndarray]:
+    """1 − ζ and ζβ over one frame, a row for each time scale."""
+    fade = -np.expm1(-np.minimum(seconds / np.array(memories)[:, None], 10))
+    return fade.astype(np.float32), (1 - fade) / fade
+
+
 class Surprise:
     """Keeps a Gamma belief about the rate of motion in every direction, on several time scales.
 
@@ -51,11 +60,10 @@ class Surprise:
         self._params = params
         self._random = generator(seed, 'surprise')
         self._clock = FrameClock()
-        self._memories = np.array(params.surprise_memories)[:, None]
 
     def step(self, motion: Motion) -> Salience:
         """How much this frame's motion changes the beliefs, and points drawn from that."""
-        params, scales = self._params, len(self._memories)
+        params, scales = self._params, len(self._params.surprise_memories)
         seconds, fresh = self._clock.tick(motion.info)
         if fresh:
             self._panorama = Panorama(scales + habituation.CHANNELS)
@@ -82,8 +90,7 @@ class Surprise:
         self, means: np.ndarray, rate: np.ndarray, seen: np.ndarray, seconds: float
     ) -> np.ndarray:
         params = self._params
-        fade = -np.expm1(-np.minimum(seconds / self._memories, 10))  # 1 − ζ
-        weight = (1 - fade) / fade  # ζβ
+        fade, weight = _decay(params.surprise_memories, seconds)
         data = rate
         if params.cascade:
             data = np.tile(rate, (len(means), 1))
@@ -92,8 +99,8 @@ class Surprise:
                 data[scale] = mean + fade[scale - 1] * (data[scale - 1] - mean)
 
         cells = (rate if params.onsets_only else seen).nonzero()[0]
-        expected = means.take(cells, axis=1).astype(np.float64) + _RESTING_RATE
-        observed = data.take(cells, axis=-1).astype(np.float64) + _RESTING_RATE
+        expected = np.add(means.take(cells, axis=1), _RESTING_RATE, dtype=np.float64)
+        observed = np.add(data.take(cells, axis=-1), _RESTING_RATE, dtype=np.float64)
         # Times β: a long memory is moved less by one frame, and must not count for less.
         divergence = gamma_surprise(expected * weight, weight, observed) * weight
         if params.onsets_only:
@@ -101,7 +108,7 @@ class Surprise:
         surprise = np.zeros(len(rate), np.float32)
         surprise[cells] = np.maximum(divergence.sum(0) / len(means), 0) ** params.surprise_exponent
 
-        means += (data - means) * (fade.astype(np.float32) * seen)
+        means += (data - means) * seen * fade
         # Left to decay for ever, the means turn denormal, and arithmetic on them crawls.
         np.maximum(means, 1e-12, out=means)
         return surprise
