@@ -42,7 +42,7 @@ class Row:
         """A finite number, with a decimal point or a decimal comma."""
         text = self.text(column).replace('−', '-')
         if ',' in text and self.separator != ';':
-            self._refuse_grouped(column)
+            self.refuse_grouped(column)
         value = float(text.replace(',', '.')) if _NUMBER.fullmatch(text) else math.nan
         if not math.isfinite(value):
             raise self.error(f'{column} must be a plain number, not {text!r}')
@@ -51,17 +51,40 @@ class Row:
     def integer(self, column: str) -> int:
         """A whole number, which may be written as 12.0."""
         if self.separator == ';':
-            self._refuse_grouped(column)
+            self.refuse_grouped(column)
         value = self.number(column)
         if not value.is_integer() or abs(value) > 2**53:
             raise self.error(f'{column} must be a whole number, not {self.cells[column]!r}')
         return int(value)
 
-    def _refuse_grouped(self, column: str) -> None:
+    def refuse_grouped(self, column: str) -> None:
+        """An error if the cell may hold a thousands separator."""
         if _GROUPED.fullmatch(text := self.text(column)):
             raise self.error(
-                f'{column} {text!r} is ambiguous: use a decimal point and no thousands separator'
+                f'{column} {text!r} is ambiguous: save it with commas between the cells, a decimal '
+                'point and no thousands separator'
             )
+
+
+class _Points:
+    """Where semicolons separate, 1.006 among numbers such as 306 may be a thousand and six."""
+
+    def __init__(self) -> None:
+        self._doubtful: dict[str, Row] = {}
+        self._pointless: set[str] = set()
+        self._decimal: set[str] = set()
+
+    def note(self, row: Row) -> None:
+        for column, text in row.cells.items():
+            if '.' in text and _GROUPED.fullmatch(text):
+                self._doubtful.setdefault(column, row)
+            elif _NUMBER.fullmatch(text):
+                (self._decimal if '.' in text else self._pointless).add(column)
+
+    def check(self) -> None:
+        for column, row in self._doubtful.items():
+            if column in self._pointless - self._decimal:
+                row.refuse_grouped(column)
 
 
 def read_table(path: str | Path, columns: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
@@ -84,6 +107,7 @@ def iterate_table(
             if twice := [name for name in places if names.count(name) > 1]:
                 raise InputError(f'{path}, line {line}: there are two columns named {twice[0]}')
             reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=False)
+            points = _Points()
             for cells in reader:
                 found = {name: ''.join(cells[i : i + 1]).strip() for name, i in places.items()}
                 if not any(found.values()) or all(_name(found[name]) == name for name in columns):
@@ -91,7 +115,10 @@ def iterate_table(
                 row = Row(path, line + reader.line_num, found, separator)
                 if any(cell.strip() for cell in cells[len(names) :]):
                     raise row.error(f'{len(cells)} cells stand under {len(names)} column names')
+                if separator == ';':
+                    points.note(row)
                 yield row
+            points.check()
     except OSError as error:
         raise InputError(f'{path}: {error.strerror}') from None
     except UnicodeDecodeError:

@@ -27,6 +27,11 @@ def test_a_table_as_spreadsheets_save_it_reads_like_a_clean_one(tmp_path, text):
     assert read(tmp_path, text) == [(1, 2.5), (2, -3)]
 
 
+@pytest.mark.parametrize('others', ['2;306.250', '2;306\n3;12.5'])
+def test_three_decimals_between_semicolons_are_read_where_the_column_shows_them(tmp_path, others):
+    assert read(tmp_path, f'frame;left_x\n1;1.006\n{others}\n')[0] == (1, 1.006)
+
+
 @pytest.mark.parametrize(
     ('content', 'cause'),
     [
@@ -40,6 +45,7 @@ def test_a_table_as_spreadsheets_save_it_reads_like_a_clean_one(tmp_path, text):
         ('frame,left_x\n1,2,5\n', '3 cells stand under 2 column names'),
         ('frame,left_x\n1,"1,234"\n', 'ambiguous'),
         ('frame;left_x\n1.000;2\n', 'ambiguous'),
+        ('frame;left_x\n1;306\n2;1.006\n', "line 3: left_x '1.006' is ambiguous"),
         ('frame,left_x\n'.encode('utf-16'), 'CSV UTF-8'),
     ],
 )
