@@ -1,6 +1,6 @@
 """Where the gaze goes on fixed cameras: `python -m benchmarks.attention [--dev]`.
 
-Defaults are chosen on `--dev`, which holds only the start of some clips.
+Choose defaults on `--dev`, which holds only part of the footage; docs/figures.md says which.
 """
 
 from __future__ import annotations

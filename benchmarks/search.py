@@ -1,6 +1,6 @@
 """A virtual head that follows people and searches for events: `python -m benchmarks.search`.
 
-Defaults are chosen on `--dev`: the first third of the clip, and other seeds.
+Choose defaults on `--dev`: the first third of the clip, and other seeds.
 """
 
 from __future__ import annotations
