@@ -20,7 +20,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from ..head.drivers import COMMAND_TOPICS
 from .catalogue import STAGES
-from .main import BAD_INPUT
+from .main import BAD_INPUT, LAUNCHED
 
 # An empty default leaves a parameter to `params_file`, and a topic under its usual name.
 _ARGUMENTS = {
@@ -111,6 +111,7 @@ class Launcher:
             ros_arguments=['--log-level', level, *self._file_arguments()],
             parameters=[values],
             remappings=self.remappings(),
+            additional_env={LAUNCHED: '1'},
             output='screen',
             respawn=respawn,
             respawn_delay=_RESPAWN_DELAY,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import signal
 import sys
@@ -11,6 +12,8 @@ from importlib import import_module
 from ..errors import InputError
 
 BAD_INPUT = 2  # the exit code after which starting again cannot help
+LAUNCHED = 'GAZE_LAUNCHED'  # set in the environment of a node that must end with its parent
+_PR_SET_PDEATHSIG = 1
 _THREAD_COUNTS = ('OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS', 'OPENCV_FOR_THREADS_NUM')
 _CAMERAS = ('player', 'virtual_head', 'gazebo_relay')
 _PROFILES = ('FASTRTPS_DEFAULT_PROFILES_FILE', 'FASTDDS_DEFAULT_PROFILES_FILE')
@@ -20,6 +23,9 @@ def main(name: str) -> int:
     """Run `main()` of the module `name` in this folder, with rclpy initialised."""
     # An exception raised in the middle of an import would surface as some library's traceback.
     _on_signals(lambda *_: os._exit(0))
+    # On SIGTERM `ros2 launch` exits and leaves its nodes behind, still steering the head.
+    if os.environ.pop(LAUNCHED, '') and sys.platform == 'linux':
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGTERM))
     # The maps are small: a pool of threads in each node only takes cores from the robot.
     for variable in _THREAD_COUNTS:
         os.environ.setdefault(variable, '1')

@@ -88,6 +88,10 @@ class Process(subprocess.Popen):
     def stop(self, how: int = signal.SIGINT) -> int:
         """Signal it and wait; its exit code."""
         self.send_signal(how)
+        return self.finish()
+
+    def finish(self) -> int:
+        """Wait for its end, and kill it if that does not come; its exit code."""
         try:
             return self.wait(30)
         except subprocess.TimeoutExpired:
@@ -170,4 +174,4 @@ class Session:
         for process in self.processes:
             process.send_signal(signal.SIGINT)
         for process in self.processes:
-            process.stop()
+            process.finish()  # a second SIGINT would cut `ros2 launch`'s shutdown short

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -66,3 +67,20 @@ def test_a_replay_ends_with_its_input(tmp_path):
     result = ros2_launch('replay.launch.py', f'input:={video}', 'lockstep:=true', 'faces:=true')
     assert result.returncode == 0, result.stdout
     assert 'played 20 frames' in result.stdout
+
+
+@pytest.mark.parametrize('how', [signal.SIGTERM, signal.SIGKILL])
+def test_no_node_outlives_the_launch(how):
+    if not shutil.which('ros2'):
+        pytest.skip(NO_LAUNCH)
+    from trajectory_msgs.msg import JointTrajectory
+
+    from gaze_active_sampling.nodes.session import Session
+
+    with Session() as session:
+        commands = session.record(JointTrajectory, 'joint_trajectory')
+        launch = session.run('ros2', 'launch', 'gaze_active_sampling', 'demo.launch.py')
+        session.wait(lambda: commands)
+        launch.stop(how)
+        session.wait(lambda: session.node.get_node_names() == ['probe'], what='the nodes to end')
+        assert session.node.count_publishers('joint_trajectory') == 0
