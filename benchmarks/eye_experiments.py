@@ -13,7 +13,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gaze_active_sampling.eyes.hebbian import (
+from gaze_active_sampling.files import replacing
+from gaze_active_sampling.people.hebbian import (
     STARTS,
     Hebbian,
     at_working_size,
@@ -21,10 +22,9 @@ from gaze_active_sampling.eyes.hebbian import (
     eyes_of,
     vote,
 )
-from gaze_active_sampling.eyes.labels import Label, read_labels
-from gaze_active_sampling.eyes.memory import Competition, as_printed, corrected
-from gaze_active_sampling.eyes.retina import Retina, axes, zoomed
-from gaze_active_sampling.files import replacing
+from gaze_active_sampling.people.labels import Label, read_labels
+from gaze_active_sampling.people.memory import Competition, as_printed, corrected
+from gaze_active_sampling.people.retina import Retina, axes, zoomed
 
 from .clips import CLIPS, print_table
 

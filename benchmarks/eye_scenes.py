@@ -10,8 +10,8 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from gaze_active_sampling.eyes.labels import Label, read_labels
-from gaze_active_sampling.eyes.retina import axes, middles, zoomed
+from gaze_active_sampling.people.labels import Label, read_labels
+from gaze_active_sampling.people.retina import axes, middles, zoomed
 
 from .clips import CLIPS, frames
 

@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 
 from gaze_active_sampling import EyeSearch, GazeSampler
-from gaze_active_sampling.eyes.accuracy import THRESHOLDS, nearest_error
+from gaze_active_sampling.people.accuracy import THRESHOLDS, nearest_error
 
 from . import eye_peers, eye_scenes
 from .clips import frames, print_table

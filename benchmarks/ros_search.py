@@ -9,10 +9,10 @@ import sys
 import numpy as np
 
 from gaze_active_sampling import msg
-from gaze_active_sampling.nodes import arguments
-from gaze_active_sampling.nodes.inputs import profile
-from gaze_active_sampling.nodes.loop import spin
-from gaze_active_sampling.nodes.session import Session, parameter_arguments
+from gaze_active_sampling.nodes.support import arguments
+from gaze_active_sampling.nodes.support.inputs import profile
+from gaze_active_sampling.nodes.support.loop import spin
+from gaze_active_sampling.nodes.support.session import Session, parameter_arguments
 from gaze_active_sampling.nodes.virtual_head import VirtualHeadNode
 
 from .clips import print_table

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from gaze_active_sampling import Camera, GazeSampler
-from gaze_active_sampling.head.parameters import LimitParameters
+from gaze_active_sampling.control.parameters import LimitParameters
 from gaze_active_sampling.scoring.labels import read_boxes
 from gaze_active_sampling.signals import SECOND, Mode
 from gaze_active_sampling.sim.events import DISTRACTORS, Events

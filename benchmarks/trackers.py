@@ -8,9 +8,9 @@ from itertools import cycle
 import cv2
 import numpy as np
 
-from gaze_active_sampling.head.camera import Camera
-from gaze_active_sampling.head.parameters import LimitParameters
-from gaze_active_sampling.head.view import Angles, View, rotation
+from gaze_active_sampling.control.parameters import LimitParameters
+from gaze_active_sampling.geometry.camera import Camera
+from gaze_active_sampling.geometry.view import Angles, View, rotation
 
 _THRESHOLD = 20  # grey levels
 _FEWEST_PIXELS = 12

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError
-    from .eyes.search import EyeSearch
-    from .head.camera import Camera
+    from .geometry.camera import Camera
+    from .people.search import EyeSearch
     from .sampler import GazeSampler
 
 # The generated msg and srv live in the build's copy of this package, which a checkout shadows.
@@ -18,8 +18,8 @@ __version__ = '0.1.0'
 __all__ = ['Camera', 'EyeSearch', 'GazeSampler', 'InputError']
 
 _HOMES = {
-    'Camera': '.head.camera',
-    'EyeSearch': '.eyes.search',
+    'Camera': '.geometry.camera',
+    'EyeSearch': '.people.search',
     'GazeSampler': '.sampler',
     'InputError': '.errors',
 }

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .attention.controller import EyeballController
-from .attention.foveation_flow import FoveationFlow
 from .attention.regime import RegimeSelector
 from .attention.surprise import Surprise
 from .errors import InputError
-from .head.camera import Camera
-from .head.view import Angles
+from .geometry.camera import Camera
+from .geometry.view import Angles
+from .motion.foveation_flow import FoveationFlow
 from .settings import Settings
 from .signals import SECOND, Frame, Gaze, Pixel
 
 if TYPE_CHECKING:
-    from .eyes.stream import EyeStream
+    from .people.stream import EyeStream
 
 
 class GazeSampler:
@@ -79,8 +79,8 @@ class GazeSampler:
 
 
 def _eye_stream() -> EyeStream:
-    from .eyes.search import EyeSearch
-    from .eyes.stream import EyeStream
+    from .people.search import EyeSearch
+    from .people.stream import EyeStream
 
     return EyeStream(EyeSearch())
 

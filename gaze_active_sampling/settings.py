@@ -7,14 +7,11 @@ from dataclasses import asdict, dataclass
 from difflib import get_close_matches
 from typing import Any, get_type_hints
 
-from .attention.parameters import (
-    FlowParameters,
-    RegimeParameters,
-    ShiftParameters,
-    SurpriseParameters,
-)
+from .attention.parameters import RegimeParameters, ShiftParameters, SurpriseParameters
+from .control.parameters import LimitParameters
 from .errors import InputError
-from .head.parameters import CameraParameters, JointParameters, LimitParameters
+from .geometry.joints import JointParameters
+from .motion.parameters import CameraParameters, FlowParameters
 from .parameters import Parameters
 
 

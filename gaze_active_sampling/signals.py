@@ -11,8 +11,8 @@ from enum import Enum
 import numpy as np
 
 from .errors import InputError
-from .head.camera import Camera
-from .head.view import Angles, View
+from .geometry.camera import Camera
+from .geometry.view import Angles, View
 
 SECOND = 1_000_000_000
 

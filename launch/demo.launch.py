@@ -2,7 +2,7 @@
 
 from launch.actions import OpaqueFunction
 
-from gaze_active_sampling.nodes.launching import Launcher, declare_arguments, stay_local
+from gaze_active_sampling.nodes.support.launching import Launcher, declare_arguments, stay_local
 from launch import Action, LaunchContext, LaunchDescription
 
 

@@ -7,7 +7,7 @@ from ament_index_python import get_package_share_path, get_packages_with_prefixe
 from launch.actions import ExecuteProcess, OpaqueFunction, SetEnvironmentVariable, Shutdown
 from launch_ros.actions import Node
 
-from gaze_active_sampling.nodes.launching import Launcher, declare_arguments, stay_local
+from gaze_active_sampling.nodes.support.launching import Launcher, declare_arguments, stay_local
 from gaze_active_sampling.sim.gazebo import Gazebo
 from launch import Action, LaunchContext, LaunchDescription
 

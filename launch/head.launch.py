@@ -4,7 +4,7 @@ from pathlib import Path
 
 from launch.actions import OpaqueFunction
 
-from gaze_active_sampling.nodes.launching import Launcher, declare_arguments
+from gaze_active_sampling.nodes.support.launching import Launcher, declare_arguments
 from launch import Action, LaunchContext, LaunchDescription
 
 

@@ -9,7 +9,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from gaze_active_sampling.nodes.catalogue import GROUPS, SOURCES
+from gaze_active_sampling.nodes.support.catalogue import GROUPS, SOURCES
 from gaze_active_sampling.parameters import Spec
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -5,8 +5,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from gaze_active_sampling.head.camera import Camera
-from gaze_active_sampling.head.view import View
+from gaze_active_sampling.geometry.camera import Camera
+from gaze_active_sampling.geometry.view import View
 from gaze_active_sampling.signals import SECOND, FrameInfo
 
 CAMERA = Camera.from_fov(320, 240, 0.7)

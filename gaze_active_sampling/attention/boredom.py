@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from ..head.view import Angles
-from .arena import Arena
+from ..geometry.view import Angles
 from .priority import PriorityMap
 from .pursuit import moved
+from .workspace import Workspace
 
 # In FOA.
 _LARGEST = 3.0  # from a spot's centre to a sighting that belongs to it
@@ -65,7 +65,7 @@ class Boredom:
         for spot in self._spots:
             spot.centre = moved(spot.centre, base_turn, -1)
 
-    def mute(self, priority: PriorityMap, arena: Arena, seconds: float, clear: bool) -> None:
+    def mute(self, priority: PriorityMap, arena: Workspace, seconds: float, clear: bool) -> None:
         """Take the boring spots out of a frame, and forget those that have come to rest."""
         view = arena.view
         for spot in self._spots:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 
-from ..head.parameters import JointParameters, LimitParameters
-from ..head.pilot import Pilot
-from ..head.view import Angles, checked_angles
+from ..control.parameters import LimitParameters
+from ..control.supervisor import MotionSupervisor
+from ..geometry.joints import JointParameters
+from ..geometry.view import Angles, checked_angles
 from ..signals import Choice, Eyes, FrameInfo, Gaze, Mode
-from .arena import Arena
+from ..stage import FrameClock, generator
 from .boredom import Boredom
 from .curiosity import Curiosity
 from .fixation import Fixation
@@ -18,7 +19,7 @@ from .parameters import ShiftParameters
 from .people import People
 from .priority import PriorityMap
 from .pursuit import Pursuit, moved
-from .stage import FrameClock, generator
+from .workspace import Workspace
 
 _DRIFT_TIME = 0.4  # s
 _SMALL_SHIFT = 1.3  # FOA
@@ -39,7 +40,7 @@ class EyeballController:
         drive: bool,
     ) -> None:
         self._params, self._limits, self._drive = params, limits, drive
-        self._pilot = Pilot(joints, limits)
+        self._pilot = MotionSupervisor(joints, limits)
         self._random = generator(seed, 'shifts')
         self._clock = FrameClock()
         self._request: Angles | None = None
@@ -75,7 +76,7 @@ class EyeballController:
             pilot.observe_frame(info, now)
         held = pilot.hold_reason(now) is not None
         driven = pilot.measured is not None and info.has_joints
-        arena = Arena(info.view, pilot.reach if driven and not held else None, self._limits)
+        arena = Workspace(info.view, pilot.reach if driven and not held else None, self._limits)
 
         priority = PriorityMap(choice.salience.surprise, info.view.camera)
         faces = self._people.update(eyes, info, seconds)
@@ -127,7 +128,7 @@ class EyeballController:
         self._base_turn: Angles = info.base_turn
         return seconds
 
-    def _direction(self, arena: Arena) -> Angles | None:
+    def _direction(self, arena: Workspace) -> Angles | None:
         """The `look_at` direction, while it lasts."""
         if self._request:
             self._directed, self._request = self._request, None

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..head.view import Angles, View
+from ..geometry.view import Angles, View
 
 _CELLS = 24  # each way across the head's reach
 _STALE_TIME = 5.0  # s unseen in which a place has regained half of its pull

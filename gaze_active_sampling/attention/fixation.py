@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 from ..signals import Mode
 from .outlook import Outlook
 from .people import Person

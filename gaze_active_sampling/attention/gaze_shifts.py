@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 from ..signals import Regime
 from .curiosity import Curiosity
 from .fixation import Fixation

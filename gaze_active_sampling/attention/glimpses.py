@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 from .outlook import Outlook
 
 _LIFETIME = 8.0  # s

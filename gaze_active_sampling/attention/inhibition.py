@@ -6,7 +6,7 @@ from collections import deque
 
 import numpy as np
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 
 _DEPTH = 0.85
 _MARKS = 8

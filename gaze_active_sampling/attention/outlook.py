@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..signals import Choice
-from .arena import Arena
 from .people import Person
 from .priority import PriorityMap
+from .workspace import Workspace
 
 FAINT = 0.004  # surprise below this is nothing
 
@@ -17,7 +17,7 @@ class Outlook:
     """Times are seconds since the last reset."""
 
     choice: Choice
-    arena: Arena
+    arena: Workspace
     priority: PriorityMap
     people: list[Person] | None  # None while no faces are looked for
     time: float

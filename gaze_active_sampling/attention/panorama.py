@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..head.view import View
+from ..geometry.view import View
 from ..signals import FrameInfo
 
 _FINEST_CELL = 0.004  # rad; bounds the memory that a long lens takes

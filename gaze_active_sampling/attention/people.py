@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from ..head.view import Angles, View
+from ..geometry.view import Angles, View
 from ..signals import SECOND, Eyes, Face, FrameInfo
 
 _MISSED_TIME = 0.7  # s in view without being found, after which a face has gone

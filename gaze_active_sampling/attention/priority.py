@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..head.camera import Camera
+from ..geometry.camera import Camera
 from ..signals import Face, Pixel
 from .people import Person
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 
 _SETTLING_TIME = 0.07  # s
 _SPEED_TIME = 0.6  # s

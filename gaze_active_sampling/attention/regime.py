@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
-from ..head.camera import Camera
+from ..geometry.camera import Camera
 from ..signals import Choice, Regime, Salience
+from ..stage import FrameClock, generator
 from .parameters import RegimeParameters
-from .stage import FrameClock, generator
 
 
 def disorder(points: np.ndarray, camera: Camera, windows_per_side: int) -> float:

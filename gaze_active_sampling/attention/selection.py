@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 from ..signals import Regime
 from .curiosity import Curiosity
 from .fixation import Fixation

@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import digamma, gammaln
 
-from ..head.camera import Camera
+from ..geometry.camera import Camera
 from ..signals import Motion, Salience
+from ..stage import FrameClock, generator
 from . import habituation
 from .panorama import Panorama
 from .parameters import SurpriseParameters
-from .stage import FrameClock, generator
 
 # The rate expected of a place that was always still. Without it α decays to 0, and Γ(α) is NaN.
 _RESTING_RATE = 0.02

@@ -28,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print every image's faces. An unreadable image is named, and the others are still done."""
-    from ..eyes.drawing import save_saccades
-    from ..eyes.search import EyeSearch
     from ..media.images import read_image
+    from ..people.search import EyeSearch
+    from ..report.faces import save_saccades
 
     search = EyeSearch(args.model)
     paths = [path for given in args.images for path in _images_in(given)]
@@ -88,7 +88,7 @@ def _print_json(results: Sequence[tuple[Path, list[Face]]]) -> None:
 
 
 def _print_csv(results: Sequence[tuple[Path, list[Face]]]) -> None:
-    from ..eyes.labels import COLUMNS
+    from ..people.labels import COLUMNS
 
     writer = csv.writer(sys.stdout, lineterminator='\n')
     writer.writerow([*COLUMNS, 'confidence'])

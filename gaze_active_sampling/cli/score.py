@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.source.is_dir() or args.source.name == 'scanpath.csv':
         raise InputError(f'say what to score {args.source} on: --fixations CSV or --boxes CSV')
     else:
-        from ..eyes.accuracy import score_labels
+        from ..people.accuracy import score_labels
 
         scores = score_labels(args.source, args.model)
         text = '\n'.join(f'{name:20} {value:.5g}' for name, value in scores.items())

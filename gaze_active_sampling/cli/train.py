@@ -67,13 +67,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Train, save, and print the accuracy on the labels that were held out."""
-    from ..eyes.accuracy import THRESHOLDS, score
-    from ..eyes.cascade import Cascade
-    from ..eyes.labels import read_labels
-    from ..eyes.model_file import Model, load_model, save_model
-    from ..eyes.search import EyeSearch
-    from ..eyes.training.models import split, train_default, train_hebbian
     from ..files import replacing
+    from ..people.accuracy import THRESHOLDS, score
+    from ..people.cascade import Cascade
+    from ..people.labels import read_labels
+    from ..people.model_file import Model, load_model, save_model
+    from ..people.search import EyeSearch
+    from ..people.training.models import split, train_default, train_hebbian
 
     if args.out.suffix.lower() != '.npz':
         raise InputError(f'--out must name a .npz file, not {args.out}')

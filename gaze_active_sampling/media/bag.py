@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..head.camera import Camera
-from ..head.parameters import JointParameters
-from ..head.view import Angles
+from ..geometry.camera import Camera
+from ..geometry.joints import JointParameters
+from ..geometry.view import Angles
 from ..signals import SECOND, Frame
 from .decode import Decoder
 from .salvage import Message, Topic

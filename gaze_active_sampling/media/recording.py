@@ -6,7 +6,7 @@ import logging
 from pathlib import Path
 
 from ..errors import InputError
-from ..head.parameters import JointParameters
+from ..geometry.joints import JointParameters
 from .bag import Bag
 from .folder import DEFAULT_FPS, IMAGE_SUFFIXES, ImageSequence
 from .source import Recording, Warn, files_in

@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ..head.camera import Camera
-from ..head.parameters import JointParameters
-from ..head.view import Angles
+from ..geometry.camera import Camera
+from ..geometry.joints import JointParameters
+from ..geometry.view import Angles
 from ..signals import SECOND
 
 _MAX_JOINT = 1e4  # rad; beyond it a value is a driver's placeholder

@@ -7,16 +7,18 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..control.calibration import Calibration, Measurement
+from ..control.drivers import DriverParameters
+from ..control.parameters import LimitParameters
 from ..errors import InputError
-from ..head.calibration import Calibration, Measurement
-from ..head.drivers import DriverParameters
-from ..head.parameters import CameraParameters, JointParameters, LimitParameters
+from ..geometry.joints import JointParameters
+from ..motion.parameters import CameraParameters
 from ..parameters import Parameters, parameter
 from ..signals import SECOND, Frame
-from . import loop
-from .base import GazeNode
-from .camera_input import CameraInput
-from .drivers import CommandPublisher
+from .support import loop
+from .support.base import GazeNode
+from .support.camera_input import CameraInput
+from .support.drivers import CommandPublisher
 
 _PATIENCE = 30 * SECOND  # a camera's driver may be starting beside this node
 

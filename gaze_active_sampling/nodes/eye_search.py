@@ -7,17 +7,17 @@ from typing import Any
 
 from .. import msg
 from ..errors import InputError
-from ..eyes.search import EyeSearch
-from ..eyes.stream import EyeStream
 from ..media.decode import Decoder
 from ..media.streams import stamp_of
+from ..people.search import EyeSearch
+from ..people.stream import EyeStream
 from ..srv import FindEyes
-from .base import GazeNode
-from .camera_input import image_topic, listen_to_images
-from .convert import face_messages, read_salience
-from .inputs import LOCKSTEP_DEPTH, StampQueue
-from .loop import spin
-from .parameters import EyeParameters
+from .support.base import GazeNode
+from .support.camera_input import image_topic, listen_to_images
+from .support.convert import face_messages, read_salience
+from .support.inputs import LOCKSTEP_DEPTH, StampQueue
+from .support.loop import spin
+from .support.parameters import EyeParameters
 
 _KEPT_FRAMES = 4  # more than are on their way through the first two stages
 

@@ -14,22 +14,23 @@ from std_srvs.srv import SetBool
 from .. import msg
 from ..attention.controller import EyeballController
 from ..attention.parameters import ShiftParameters
+from ..control.drivers import DriverParameters
+from ..control.parameters import LimitParameters
 from ..errors import InputError
-from ..head.drivers import DriverParameters
-from ..head.parameters import JointParameters, LimitParameters
-from ..head.view import angles_towards, rotation
+from ..geometry.joints import JointParameters
+from ..geometry.view import angles_towards, rotation
 from ..media.streams import JointReader
 from ..signals import Eyes, FrameInfo, Gaze
-from . import convert
-from .base import GazeNode
-from .catalogue import unknown_names
-from .declare import given_values
-from .drivers import CommandPublisher
-from .health import ERROR, OK, WARN, Status
-from .inputs import StampQueue
-from .loop import spin
-from .marker import GazeMarker
-from .parameters import ControlParameters
+from .support import convert
+from .support.base import GazeNode
+from .support.catalogue import unknown_names
+from .support.declare import given_values
+from .support.drivers import CommandPublisher
+from .support.health import ERROR, OK, WARN, Status
+from .support.inputs import StampQueue
+from .support.loop import spin
+from .support.marker import GazeMarker
+from .support.parameters import ControlParameters
 
 
 class EyeballControllerNode(GazeNode):

@@ -5,16 +5,16 @@ from __future__ import annotations
 from std_msgs.msg import Header
 
 from .. import msg
-from ..attention.foveation_flow import FoveationFlow
-from ..attention.parameters import FlowParameters
-from ..head.parameters import CameraParameters, JointParameters
+from ..geometry.joints import JointParameters
+from ..motion.foveation_flow import FoveationFlow
+from ..motion.parameters import CameraParameters, FlowParameters
 from ..signals import Frame, Pixel
-from .base import GazeNode
-from .camera_input import CameraInput, LockstepInput
-from .convert import finite, image_message, info_message
-from .health import WARN, Status
-from .loop import spin
-from .overlay import OverlayPublisher
+from .support.base import GazeNode
+from .support.camera_input import CameraInput, LockstepInput
+from .support.convert import finite, image_message, info_message
+from .support.health import WARN, Status
+from .support.loop import spin
+from .support.overlay import OverlayPublisher
 
 
 class FoveationFlowNode(GazeNode):

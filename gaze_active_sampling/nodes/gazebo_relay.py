@@ -25,8 +25,8 @@ from std_msgs.msg import Float64, Header
 
 from ..parameters import Parameters, parameter
 from ..sim.gazebo import Gazebo
-from . import loop
-from .base import GazeNode
+from .support import loop
+from .support.base import GazeNode
 
 _TYPES = {
     'sensor_msgs/msg/Image': Image,

@@ -35,7 +35,7 @@ def main(name: str) -> int:
 
     import rclpy
 
-    from . import arguments, loop
+    from .support import arguments, loop
 
     module = import_module(f'.{name}', __package__)
     if 'cv2' in sys.modules:

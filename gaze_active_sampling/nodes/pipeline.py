@@ -5,8 +5,8 @@ from __future__ import annotations
 from .eye_search import EyeSearchNode
 from .eyeball_controller import EyeballControllerNode
 from .foveation_flow import FoveationFlowNode
-from .loop import spin
 from .regime_selector import RegimeSelectorNode
+from .support.loop import spin
 from .surprise import SurpriseNode
 
 

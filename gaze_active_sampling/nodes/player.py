@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..errors import InputError
-from ..head.parameters import JointParameters
+from ..geometry.joints import JointParameters
 from ..media.recording import open_recording
 from ..signals import SECOND, Frame
-from .base import GazeNode
-from .camera_output import CameraOutput
-from .health import WARN, Status
-from .loop import spin, stop
-from .parameters import InputParameters, PlayerParameters
+from .support.base import GazeNode
+from .support.camera_output import CameraOutput
+from .support.health import WARN, Status
+from .support.loop import spin, stop
+from .support.parameters import InputParameters, PlayerParameters
 
 _POLL = SECOND // 20
 _LINGER = SECOND // 2  # for the last frame to pass through the nodes

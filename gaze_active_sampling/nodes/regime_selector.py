@@ -5,9 +5,9 @@ from __future__ import annotations
 from .. import msg
 from ..attention.parameters import RegimeParameters
 from ..attention.regime import RegimeSelector
-from .base import GazeNode
-from .convert import read_salience
-from .loop import spin
+from .support.base import GazeNode
+from .support.convert import read_salience
+from .support.loop import spin
 
 
 class RegimeSelectorNode(GazeNode):

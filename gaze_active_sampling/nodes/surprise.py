@@ -5,9 +5,9 @@ from __future__ import annotations
 from .. import msg
 from ..attention.parameters import SurpriseParameters
 from ..attention.surprise import Surprise
-from .base import GazeNode
-from .convert import image_message, read_motion
-from .loop import spin
+from .support.base import GazeNode
+from .support.convert import image_message, read_motion
+from .support.loop import spin
 
 
 class SurpriseNode(GazeNode):

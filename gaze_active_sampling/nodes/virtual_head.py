@@ -8,18 +8,19 @@ import time
 from trajectory_msgs.msg import JointTrajectory
 
 from .. import msg
+from ..control.parameters import LimitParameters
 from ..errors import InputError
-from ..head.parameters import JointParameters, LimitParameters
+from ..geometry.joints import JointParameters
 from ..signals import SECOND, Frame
 from ..sim.scene import Scene
 from ..sim.scenes import open_scene
 from ..sim.virtual_head import VirtualHead, VirtualHeadParameters
-from .base import GazeNode
-from .camera_output import CameraOutput, header_at
-from .convert import finite
-from .inputs import profile
-from .loop import spin, stop, stopped
-from .parameters import InputParameters, SimulationParameters
+from .support.base import GazeNode
+from .support.camera_output import CameraOutput, header_at
+from .support.convert import finite
+from .support.inputs import profile
+from .support.loop import spin, stop, stopped
+from .support.parameters import InputParameters, SimulationParameters
 
 _WITH_HISTORY = profile(200, kept=True)  # discovery may take seconds, and scoring wants all
 _LOST = 5 * SECOND  # in lock step, a command that takes longer is not coming

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from ..head.view import View
+from ..geometry.view import View
 from ..signals import SECOND, Frame, Gaze, Mode, Regime
 from .overlay import resized_bgr
 

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 from .actors import draw_fan, draw_figure, draw_screen, draw_tree
 from .scene import Scene
 

@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from ..head.joint_history import JointHistory
-from ..head.parameters import LimitParameters
-from ..head.view import Angles, checked_angles
+from ..control.parameters import LimitParameters
+from ..geometry.joint_history import JointHistory
+from ..geometry.view import Angles, checked_angles
 from ..signals import SECOND
 from .parameters import VirtualHeadParameters
 

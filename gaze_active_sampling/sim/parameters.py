@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..head.view import Angles
+from ..geometry.view import Angles
 from ..parameters import Parameters, parameter
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..head.camera import Camera
-from ..head.view import View
+from ..geometry.camera import Camera
+from ..geometry.view import View
 from ..media.recording import open_recording
 from ..media.source import Recording
 from ..signals import SECOND, Frame

@@ -8,8 +8,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..head.camera import Camera
-from ..head.view import Angles, View
+from ..geometry.camera import Camera
+from ..geometry.view import Angles, View
 from .parameters import VirtualHeadParameters
 from .scene import Scene
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..attention.stage import generator
-from ..head.camera import Camera
-from ..head.parameters import LimitParameters
-from ..head.view import Angles
+from ..control.parameters import LimitParameters
+from ..geometry.camera import Camera
+from ..geometry.view import Angles
 from ..signals import SECOND
+from ..stage import generator
 from .neck import Neck
 from .parameters import VirtualHeadParameters
 from .scene import Scene

@@ -9,7 +9,7 @@ from portraits import error, scene, write_labels
 from samples import walk, write_video
 
 from gaze_active_sampling import EyeSearch
-from gaze_active_sampling.eyes.hebbian import Hebbian
+from gaze_active_sampling.people.hebbian import Hebbian
 
 
 def same_arrays(first, second):

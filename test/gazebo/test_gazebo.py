@@ -19,8 +19,8 @@ from std_msgs.msg import Float64
 
 from gaze_active_sampling import EyeSearch, msg
 from gaze_active_sampling.media.streams import stamp_of
-from gaze_active_sampling.nodes.gazebo_session import GazeboWorld
-from gaze_active_sampling.nodes.session import Session
+from gaze_active_sampling.nodes.support.gazebo_session import GazeboWorld
+from gaze_active_sampling.nodes.support.session import Session
 from gaze_active_sampling.sim.gazebo import ON_FIGURE, share_on_target
 
 FOV = 0.87

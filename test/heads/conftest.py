@@ -110,7 +110,7 @@ class Bench:
 def session():
     pytest.importorskip('rclpy')
     pytest.importorskip('gaze_active_sampling.msg')
-    from gaze_active_sampling.nodes.session import Session
+    from gaze_active_sampling.nodes.support.session import Session
 
     with Session() as session:
         yield session

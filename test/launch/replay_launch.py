@@ -8,7 +8,7 @@ from samples import walk, write_video
 
 from gaze_active_sampling import GazeSampler, msg
 from gaze_active_sampling.media.recording import open_recording
-from gaze_active_sampling.nodes.inputs import profile
+from gaze_active_sampling.nodes.support.inputs import profile
 
 VIDEO = write_video(session.folder / 'a walk.mp4', walk(80))
 

@@ -7,7 +7,7 @@ import numpy as np
 from including import description, kill, session
 from trajectory_msgs.msg import JointTrajectory
 
-from gaze_active_sampling.nodes.session import STAGES
+from gaze_active_sampling.nodes.support.session import STAGES
 
 
 def generate_test_description():

@@ -18,7 +18,7 @@ NO_LAUNCH = 'needs the launch tools of an installed ROS 2: no package registry o
 
 def run(*command):
     pytest.importorskip('launch_testing', reason=NO_LAUNCH)
-    from gaze_active_sampling.nodes.session import isolate
+    from gaze_active_sampling.nodes.support.session import isolate
 
     with ExitStack() as stack:
         isolate(stack)
@@ -75,7 +75,7 @@ def test_no_node_outlives_the_launch(how):
         pytest.skip(NO_LAUNCH)
     from trajectory_msgs.msg import JointTrajectory
 
-    from gaze_active_sampling.nodes.session import Session
+    from gaze_active_sampling.nodes.support.session import Session
 
     with Session() as session:
         commands = session.record(JointTrajectory, 'joint_trajectory')

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from samples import IMAGE, MS, START, BagBuilder, cut, texture, walk, write_bag
 
 from gaze_active_sampling.errors import InputError
-from gaze_active_sampling.head.parameters import JointParameters
+from gaze_active_sampling.geometry.joints import JointParameters
 from gaze_active_sampling.media.recording import open_recording
 from gaze_active_sampling.media.source import DamageError
 

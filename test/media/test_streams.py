@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import MS, START
 
-from gaze_active_sampling.head.parameters import JointParameters
+from gaze_active_sampling.geometry.joints import JointParameters
 from gaze_active_sampling.media.streams import JointReader, Timeline, read_camera
 
 HOURS = 3 * 3600 * 1000 * MS

@@ -19,7 +19,7 @@ if not find_spec('gaze_active_sampling.msg'):
 @pytest.fixture
 def session():
     """A private ROS graph. No node on it may end with a traceback."""
-    from gaze_active_sampling.nodes.session import Session
+    from gaze_active_sampling.nodes.support.session import Session
 
     with Session() as graph:
         yield graph

@@ -10,7 +10,7 @@ from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import Header
 
 from gaze_active_sampling import msg
-from gaze_active_sampling.nodes.inputs import profile
+from gaze_active_sampling.nodes.support.inputs import profile
 
 PERIOD = 50 * MS
 

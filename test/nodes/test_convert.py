@@ -11,11 +11,11 @@ from rclpy.serialization import deserialize_message, serialize_message
 from rig import header
 
 from gaze_active_sampling import Camera, InputError, msg
-from gaze_active_sampling.head.view import View
+from gaze_active_sampling.geometry.view import View
 from gaze_active_sampling.media.streams import read_camera
-from gaze_active_sampling.nodes import convert
-from gaze_active_sampling.nodes.arguments import widen_lists
-from gaze_active_sampling.nodes.camera_output import camera_info
+from gaze_active_sampling.nodes.support import convert
+from gaze_active_sampling.nodes.support.arguments import widen_lists
+from gaze_active_sampling.nodes.support.camera_output import camera_info
 from gaze_active_sampling.signals import FrameInfo
 
 angles = st.floats(-7, 7)

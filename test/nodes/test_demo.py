@@ -6,7 +6,7 @@ import sys
 
 import cv2
 
-from gaze_active_sampling.nodes.session import Session
+from gaze_active_sampling.nodes.support.session import Session
 
 
 def demo(request, *arguments):

@@ -16,8 +16,8 @@ from samples import START, walk, walker_at
 from sensor_msgs.msg import CameraInfo, CompressedImage
 
 from gaze_active_sampling import GazeSampler
-from gaze_active_sampling.nodes.catalogue import STAGES
-from gaze_active_sampling.nodes.inputs import profile
+from gaze_active_sampling.nodes.support.catalogue import STAGES
+from gaze_active_sampling.nodes.support.inputs import profile
 from gaze_active_sampling.signals import Frame
 
 HOUR = 3600 * 10**9

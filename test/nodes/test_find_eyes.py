@@ -10,7 +10,7 @@ from rig import Camera, image
 from sensor_msgs.msg import Image
 
 from gaze_active_sampling import EyeSearch, msg
-from gaze_active_sampling.head.parameters import LimitParameters
+from gaze_active_sampling.control.parameters import LimitParameters
 from gaze_active_sampling.sim.scenes import open_scene
 from gaze_active_sampling.sim.virtual_head import VirtualHead, VirtualHeadParameters
 

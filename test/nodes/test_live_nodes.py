@@ -13,7 +13,7 @@ from std_srvs.srv import SetBool
 from trajectory_msgs.msg import JointTrajectory
 
 from gaze_active_sampling import msg
-from gaze_active_sampling.nodes.catalogue import STAGES
+from gaze_active_sampling.nodes.support.catalogue import STAGES
 
 SMALL_HEAD = {'image_size': [160, 120], 'frame_rate': 20}
 

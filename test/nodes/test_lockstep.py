@@ -13,9 +13,9 @@ from samples import MS, START, BagBuilder, cut, walk, write_folder, write_video
 from sensor_msgs.msg import CameraInfo, Image, JointState
 
 from gaze_active_sampling import GazeSampler, msg
-from gaze_active_sampling.head.parameters import LimitParameters
+from gaze_active_sampling.control.parameters import LimitParameters
 from gaze_active_sampling.media.streams import stamp_of
-from gaze_active_sampling.nodes.inputs import profile
+from gaze_active_sampling.nodes.support.inputs import profile
 from gaze_active_sampling.sim.loop import closed_loop
 from gaze_active_sampling.sim.scenes import open_scene
 from gaze_active_sampling.sim.virtual_head import VirtualHead, VirtualHeadParameters

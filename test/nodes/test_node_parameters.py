@@ -9,7 +9,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from rig import Camera
 
 from gaze_active_sampling import msg
-from gaze_active_sampling.nodes.catalogue import GROUPS, STAGES
+from gaze_active_sampling.nodes.support.catalogue import GROUPS, STAGES
 from gaze_active_sampling.settings import Settings
 
 

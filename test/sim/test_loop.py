@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gaze_active_sampling import GazeSampler
-from gaze_active_sampling.head.parameters import LimitParameters
+from gaze_active_sampling.control.parameters import LimitParameters
 from gaze_active_sampling.sim.events import Events
 from gaze_active_sampling.sim.loop import closed_loop
 from gaze_active_sampling.sim.square import Square

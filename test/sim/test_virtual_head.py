@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from gaze_active_sampling.head.parameters import LimitParameters
-from gaze_active_sampling.head.view import View
+from gaze_active_sampling.control.parameters import LimitParameters
+from gaze_active_sampling.geometry.view import View
 from gaze_active_sampling.signals import SECOND
 from gaze_active_sampling.sim.scenes import RecordedScene, open_scene
 from gaze_active_sampling.sim.virtual_head import VirtualHead, VirtualHeadParameters

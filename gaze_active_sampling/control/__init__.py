@@ -1,0 +1,1 @@
+"""Safe, smooth commands for a pan-tilt head, and its calibration."""

@@ -1,0 +1,1 @@
+"""Cameras, lenses, joints and directions."""

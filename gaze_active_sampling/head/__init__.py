@@ -1,1 +1,0 @@
-"""Camera geometry, ego-motion and safe commands for a pan-tilt head."""

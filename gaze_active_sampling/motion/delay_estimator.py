@@ -1,0 +1,90 @@
+"""How the pictures' motion agrees with the joints': their delay, and each axis's gain."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+DELAYS = np.linspace(-0.5, 0.5, 101)  # s; negative where the joints' clock runs ahead
+
+_MEMORY = 4.0  # rad of travel
+_ENOUGH_TRAVEL = 0.15  # rad
+_ENOUGH_FRAMES = 5
+_TIME_TO_JUDGE = 1.2  # s of motion
+_MOVE_TIME = 2.0  # s
+_OPPOSED = -0.85  # correlation
+
+
+class DelayEstimator:
+    """Regresses the speed seen in the pictures on the joints' speed, at every delay at once.
+
+    The regression has an intercept, so a turning base or a drifting crowd does not bias it.
+    Evidence fades with travel and not with time, so a head at rest keeps what it knows.
+    """
+
+    def __init__(self, delay: float) -> None:
+        self._sums = np.zeros((6, len(DELAYS), 2))  # of 1, x, y, x², xy, y²
+        self._terms = np.empty_like(self._sums)
+        self._frames = 0
+        self.best = int(np.abs(DELAYS - delay).argmin())  # index into DELAYS
+        self.travel = np.zeros(2)  # rad that each joint moved while the pictures could be followed
+        self.gain = np.ones(2)  # turn seen in the pictures for one unit of the joint's
+        self.correlation = np.zeros(2)  # 0 until an axis has moved enough to tell
+        self.reversed = (False, False)  # the pictures clearly move against this axis
+        self._seconds = 0.0
+        self._lead = math.inf  # the least of late
+        self._moves = np.zeros((2, 2))  # the last seconds' net turn, by the joints and as seen
+        self._alike, self._either = np.zeros(2), np.zeros(2)
+
+    def add(
+        self, joint_turns: np.ndarray, seen_turn: np.ndarray, seconds: float, lead: float
+    ) -> None:
+        """One frame's turn by the joints at each of DELAYS, (N, 2), and by the pictures, (2,).
+
+        `lead` is the seconds by which the joints are known beyond the frame's stamp.
+        """
+        self._lead = min(self._lead + 0.01 * seconds, lead)
+        step = np.abs(joint_turns[self.best])
+        self.travel += step
+        self._frames += 1
+        self._seconds += seconds
+        x, y, terms = joint_turns / seconds, seen_turn / seconds, self._terms
+        terms[0], terms[1], terms[2], terms[3], terms[4], terms[5] = 1, x, y, x * x, x * y, y * y
+        kept = np.exp(-step / _MEMORY)
+        self._sums *= kept
+        self._sums += terms * seconds
+        self._moves = self._moves * math.exp(-seconds / _MOVE_TIME) + (
+            joint_turns[self.best],
+            seen_turn,
+        )
+        product = self._moves[0] * self._moves[1] * seconds
+        self._alike, self._either = (
+            self._alike * kept + product,
+            self._either * kept + np.abs(product),
+        )
+
+        known = self.travel > _ENOUGH_TRAVEL
+        if self._frames < _ENOUGH_FRAMES or not known.any():
+            return
+        time, x, y, xx, xy, yy = self._sums
+        xx, xy, yy = xx - x * x / time + 1e-9, xy - x * y / time, yy - y * y / time + 1e-9
+        # A delay that reaches past the last joints sees only part of each turn.
+        explained = (xy * xy / xx).sum(1) * (min(-self._lead, 0) - 1e-3 <= DELAYS)
+        best = int(explained.argmax())
+        # Among so many delays, one fits a few frames by chance.
+        if explained[best] > max(1 - self._frames / 50, 0.5) * yy[best].sum():
+            self.best = best
+        xx, xy, yy = xx[self.best], xy[self.best], yy[self.best]
+        self.gain = np.where(known, xy / xx, 1.0)
+        self.correlation = known * xy / np.sqrt(np.abs(xx * yy))
+        if self._seconds > _TIME_TO_JUDGE:
+            # With rare readings a sound axis's speeds can look opposed, but not its whole moves.
+            opposed = self._alike < -0.5 * self._either
+            pan, tilt = (opposed & (self.correlation < _OPPOSED) & (self.gain < -0.2)).tolist()
+            self.reversed = pan, tilt
+
+    @property
+    def delay(self) -> float:
+        """Seconds by which the pictures are older than their stamps say."""
+        return float(DELAYS[self.best])

@@ -1,0 +1,120 @@
+"""The head's pose from the joints and the pictures together."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.joint_history import JointHistory
+from ..signals import SECOND
+from .delay_estimator import DELAYS, DelayEstimator
+
+_AT_REST = 0.01  # rad that the joints may wander over all of DELAYS; more than one encoder step
+_LONGEST_WAIT = 3 * SECOND // 2  # for joints; after it they have stopped, and the head with them
+_SURE = 0.9  # correlation of joints and pictures
+_FOCAL_TOLERANCE = 0.06
+_DELAY_ERROR = 0.05  # s
+_LATE = 0.15  # s; a delay up to this is common, and takes texture to learn
+
+
+class _Turn(NamedTuple):
+    stamp: int
+    seconds: float
+    seen: np.ndarray | None  # None where the pictures could not be aligned
+
+
+class PoseFilter:
+    """Encoders are late and coarse but never drift; pictures are exact but do drift.
+
+    So a moving head's pose comes from the pictures, and is pulled slowly to the joints. What the
+    pictures show while the joints rest is the base's own turn. Which of the two a turn was is
+    settled once the joints for its time have come; until then it counts as the head's.
+    """
+
+    def __init__(self, delay: float) -> None:
+        self.joints = JointHistory()
+        self.agreement = DelayEstimator(delay)
+        self.reversals = (0, 0)
+        self.restart(0)
+
+    def restart(self, stamp: int) -> None:
+        """Start from the joints alone. What is known of the head's faults is kept."""
+        self.pose = self._settled = self._by_joints(stamp) if self.joints else np.zeros(2)
+        self.base_turn = np.zeros(2)
+        self.at_rest = True
+        self._stamp = stamp  # of the last settled frame
+        self._unsettled: list[_Turn] = []
+
+    def expected_turn(self, earlier: int, later: int) -> np.ndarray:
+        """The head's turn between two pictures, by the joints or else as it turned last."""
+        if not self.joints:
+            return np.zeros(2)
+        last = self._unsettled[-1].seen if self._unsettled else None
+        if last is not None and not self.joints.covers(later, self.agreement.delay):
+            return last
+        delays = self.agreement.delay + np.array([0, (later - earlier) / SECOND])
+        now, before = self.joints.before(later, delays)
+        turn: np.ndarray = now - before
+        return turn
+
+    def possible_turns(self, earlier: int, later: int) -> np.ndarray:
+        """The (N, 2) turns between two pictures that the joints allow, the delay being unsure."""
+        delay = self.agreement.delay
+        delays = np.linspace(min(delay - _DELAY_ERROR, 0), max(delay + _DELAY_ERROR, _LATE), 6)
+        return self.joints.before(later, delays) - self.joints.before(earlier, delays)
+
+    def update(self, stamp: int, seconds: float, seen: np.ndarray | None) -> None:
+        """Take the turn that the pictures show over the `seconds` up to `stamp`."""
+        if not self.joints:
+            self.base_turn = self.base_turn if seen is None else self.base_turn + seen
+            self._stamp = stamp
+            return
+        turns = self._unsettled
+        turns.append(_Turn(stamp, seconds, seen))
+        known = sum(self.joints.covers(t.stamp) or stamp - t.stamp > _LONGEST_WAIT for t in turns)
+        if known:
+            self._settle(turns[:known])
+            del turns[:known]
+        self.pose = self._settled
+        self.at_rest = self.at_rest and not turns
+        for turn in turns:
+            self.pose = self._by_joints(turn.stamp) if turn.seen is None else self.pose + turn.seen
+
+    def take_focal_error(self) -> float:
+        """The true focal length over the assumed one, once that is clearly not 1; else 1."""
+        agreement = self.agreement
+        axis = int(agreement.travel.argmax())
+        gain = float(agreement.gain[axis])
+        sure = agreement.travel[axis] > 2 and agreement.correlation[axis] > _SURE
+        if not (sure and 0.2 < gain < 5 and abs(gain - 1) > _FOCAL_TOLERANCE):
+            return 1.0
+        self.agreement = DelayEstimator(agreement.delay)
+        return gain
+
+    def _by_joints(self, stamp: int) -> np.ndarray:
+        pose: np.ndarray = self.joints.before(stamp, np.array([self.agreement.delay]))[0]
+        return pose
+
+    def _settle(self, turns: list[_Turn]) -> None:
+        now, before = (self.joints.before(t, DELAYS) for t in (turns[-1].stamp, self._stamp))
+        by_joints, joint_turn = now[self.agreement.best], (now - before)[self.agreement.best]
+        self.at_rest = bool(np.abs(before - now[0]).max() < _AT_REST)
+        earlier, self._settled, self._stamp = self._settled, by_joints, turns[-1].stamp
+        parts = [turn.seen for turn in turns if turn.seen is not None]
+        if len(parts) < len(turns):
+            return
+        seen, seconds = sum(parts[1:], parts[0]), sum(turn.seconds for turn in turns)
+        if self.at_rest:
+            self.base_turn = self.base_turn + seen - joint_turn
+            return
+        speed = max(math.hypot(*joint_turn), math.hypot(*seen)) / seconds
+        pull = seconds / (seconds + 0.1 + 0.4 * speed)
+        self._settled = pull * by_joints + (1 - pull) * (earlier + seen)
+
+        self.agreement.add(now - before, seen, seconds, self.joints.lead(self._stamp))
+        pan, tilt = self.agreement.reversed
+        if pan or tilt:
+            self.reversals = self.reversals[0] + pan, self.reversals[1] + tilt
+            self.agreement = DelayEstimator(self.agreement.delay)

@@ -1,0 +1,83 @@
+"""The parameters that only nodes have."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...parameters import PRESETS, Parameters, parameter
+
+
+@dataclass(frozen=True)
+class RunParameters(Parameters):
+    """What all nodes of one head must agree on."""
+
+    preset: str = parameter(
+        'default', 'The set of values that other parameters start from.', choices=PRESETS
+    )
+    seed: int = parameter(0, 'Seed of every random draw.', limits=(0, 2**53))
+    faces: bool = parameter(False, "Watch the stream for faces, and meet people's eyes.")
+    lockstep: bool = parameter(
+        False, 'Wait for all inputs of each frame and drop none. For recordings and simulations.'
+    )
+
+
+@dataclass(frozen=True)
+class TransportParameters(Parameters):
+    """How frames travel."""
+
+    image_transport: str = parameter(
+        'raw', 'With compressed, frames are on image_raw/compressed.', choices=('raw', 'compressed')
+    )
+
+
+@dataclass(frozen=True)
+class ControlParameters(Parameters):
+    """How the controller is tied to the robot."""
+
+    drive: bool = parameter(
+        True, 'Command the head. With false, joints only serve to cancel its motion.'
+    )
+    base_frame: str = parameter(
+        'base_link', 'Frame of look_at and gaze_marker: x ahead, z up, origin at the head.'
+    )
+    hold_file: str = parameter(
+        '', 'Exists while the head is disabled, so that a restart leaves it so. Set by launch.'
+    )
+
+
+@dataclass(frozen=True)
+class EyeParameters(Parameters):
+    """Which network finds eyes."""
+
+    eye_model: str = parameter('default', 'default, hebbian, or the path of a trained model.')
+
+
+@dataclass(frozen=True)
+class InputParameters(Parameters):
+    """What stands in for the world."""
+
+    input: str = parameter(
+        '', 'A video, a folder of images or a bag. Without one, virtual_head generates a scene.'
+    )
+
+
+@dataclass(frozen=True)
+class PlayerParameters(Parameters):
+    """How a recording is played."""
+
+    topic: str = parameter('', 'The image topic of a bag that has several.')
+    fps: float = parameter(
+        0.0, 'Frame rate of a folder of images; 0 for the same as gaze run.', 'Hz', limits=(0, 1000)
+    )
+    loop: bool = parameter(False, 'Start again at the end.')
+    rate: float = parameter(1.0, 'Speed over real time, unless in lock step.', limits=(0.01, 100))
+
+
+@dataclass(frozen=True)
+class SimulationParameters(Parameters):
+    """What the virtual head does as a node."""
+
+    best_effort: bool = parameter(False, 'Publish best-effort, as many cameras do.')
+    duration: float = parameter(
+        0.0, 'Simulated time after which the node exits; 0 for never.', 's', limits=(0, 1e9)
+    )

@@ -1,0 +1,64 @@
+"""Stored models."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from portraits import scene
+
+from gaze_active_sampling import EyeSearch, InputError, people
+from gaze_active_sampling.people.model_file import load_model, save_model
+
+WEIGHTS = Path(people.__file__).parent / 'weights'
+
+
+def test_the_shipped_models_fit_in_15_mb():
+    assert sum((WEIGHTS / f'{name}.npz').stat().st_size for name in ('default', 'hebbian')) < 15e6
+
+
+@pytest.mark.parametrize('name', ['default', 'hebbian'])
+def test_a_saved_model_gives_the_same_answers(tmp_path, name):
+    save_model(load_model(name), tmp_path / 'copy.npz')
+    image = scene((320, 240), (150, 110, 55, 0))[0]
+    assert EyeSearch(tmp_path / 'copy.npz').find(image) == EyeSearch(name).find(image) != []
+
+
+@pytest.mark.parametrize(
+    ('change', 'cause'),
+    [
+        ({'version': 2}, 'version 2.*update'),
+        ({'version': 'one'}, 'damaged'),
+        ({'kind': 'other'}, "no kind 'other'"),
+        ({'kind': 'hebbian'}, 'lacks'),
+        ({'face_1': np.zeros((3, 3))}, 'face network has the wrong shape'),
+        ({'face_1': np.array([np.nan])}, 'not finite'),
+        ({'face_1': np.array([{}], object)}, 'damaged'),
+    ],
+)
+def test_a_model_with_other_contents_is_refused_by_name(tmp_path, change, cause):
+    with np.load(WEIGHTS / 'default.npz') as arrays:
+        np.savez(tmp_path / 'odd.npz', **{**arrays, **change})
+    with pytest.raises(InputError, match=f'odd.npz.*{cause}'):
+        EyeSearch(tmp_path / 'odd.npz')
+
+
+@pytest.mark.parametrize(
+    'damage',
+    [
+        lambda data: b'',
+        lambda data: b'image,left_x\n',
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:50_000] + bytes(500) + data[50_500:],
+    ],
+)
+def test_a_damaged_file_is_refused_by_name(tmp_path, damage):
+    path = tmp_path / 'broken.npz'
+    path.write_bytes(damage((WEIGHTS / 'default.npz').read_bytes()))
+    with pytest.raises(InputError, match=f'{re.escape(str(path))} is damaged'):
+        EyeSearch(path)
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(InputError, match='hebian: give default, hebbian'):
+        EyeSearch('hebian')
