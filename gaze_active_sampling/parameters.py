@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from .errors import InputError
 
-PRESETS = ('default', 'paper')
+PRESETS = ('default', 'paper', 'patrol')
 
 T = TypeVar('T')
 P = TypeVar('P', bound='Parameters')
@@ -24,24 +24,30 @@ class Spec:
     unit: str = ''
     limits: tuple[float, float] | None = None
     choices: tuple[Any, ...] = ()
-    paper: Any = None
-    any_length: bool = False
+    paper: Any = None  # the value in that preset, where it differs
+    patrol: Any = None
+    any_length: bool = False  # a list; it may be empty if the default is
+    item: type = float  # the type of the items of a list whose default is empty
+    fixed: bool = False  # it cannot change while running
 
     def value_in(self, preset: str) -> Any:
         """The value that a preset gives this parameter."""
         if preset not in PRESETS:
-            raise InputError(f'unknown preset {preset!r}: choose {" or ".join(PRESETS)}')
-        return self.paper if preset == 'paper' and self.paper is not None else self.default
+            raise InputError(f'unknown preset {preset!r}: choose one of {", ".join(PRESETS)}')
+        value = getattr(self, preset)
+        return self.default if value is None else value
 
     def check(self, name: str, value: Any) -> Any:
         """The value in this parameter's own type, or an error that names the parameter."""
         if not isinstance(self.default, tuple):
             return self._check_item(name, value, type(self.default))
-        if isinstance(value, str | bytes) or not hasattr(value, '__len__') or len(value) == 0:
+        is_list = hasattr(value, '__len__') and not isinstance(value, str | bytes | Mapping)
+        if not is_list or (self.default and len(value) == 0):
             raise InputError(f'{name} must be a list such as {list(self.default)}, not {value!r}')
         if not self.any_length and len(value) != len(self.default):
             raise InputError(f'{name} must hold {len(self.default)} values, not {len(value)}')
-        return tuple(self._check_item(name, item, type(self.default[0])) for item in value)
+        kind = type(self.default[0]) if self.default else self.item
+        return tuple(self._check_item(name, item, kind) for item in value)
 
     def _check_item(self, name: str, value: Any, kind: type) -> Any:
         accepted, words = _KINDS[kind]
@@ -93,3 +99,9 @@ class Parameters:
         values = values or {}
         specs = cls.specs().items()
         return cls(**{name: values.get(name, spec.value_in(preset)) for name, spec in specs})
+
+    def check_change(self: P, new: P) -> None:
+        """Refuse `new` as the successor of these values if a fixed parameter differs."""
+        for name, spec in self.specs().items():
+            if spec.fixed and getattr(new, name) != getattr(self, name):
+                raise InputError(f'{name} cannot change while running: start again to set it')

@@ -63,6 +63,7 @@ class Motion:
 
     info: FrameInfo
     energy: np.ndarray  # float32, about 40 cells wide; negative where it could not be measured
+    travel: float = 0.0  # rad by which the camera's own travel has moved near things so far
 
 
 @dataclass(frozen=True)
@@ -104,11 +105,61 @@ class Face:
 
 
 @dataclass(frozen=True)
+class Person:
+    """Someone whom the tracker knows. A person keeps their `id` until they leave."""
+
+    id: int  # from 1 up, never used again
+    x: float  # the head's centre; outside the image for someone who is out of view
+    y: float
+    size: float  # the head's width in pixels
+    face: Face | None  # None unless the eyes are seen
+    pan: float  # the head's centre, in head-base angles
+    tilt: float
+    in_view: bool = True  # False for someone who is remembered while the camera looks elsewhere
+    speaking: float = 0.0  # from 0 for still lips to 1
+    moving: float = 0.0  # from 0 for a head that never moves, such as a poster's, to 1
+    age: float = 0.0  # seconds since they arrived
+
+
+@dataclass(frozen=True)
 class Eyes:
-    """The faces in one frame, best first."""
+    """The faces in one frame, best first, and everyone who is known at that frame."""
 
     info: FrameInfo
     faces: tuple[Face, ...]
+    people: tuple[Person, ...] = ()
+
+
+@dataclass(frozen=True)
+class Detection:
+    """Something that another detector found, in head-base angles."""
+
+    pan: float
+    tilt: float
+    radius: float  # rad
+    label: str = ''  # its class
+    score: float = 1.0
+
+
+class EventKind(str, Enum):
+    """What a behaviour tree may want to react to."""
+
+    PERSON_ARRIVED = 'person_arrived'
+    PERSON_LEFT = 'person_left'
+    TARGET_FOUND = 'target_found'
+    TARGET_LOST = 'target_lost'
+
+    __str__ = str.__str__
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened at one frame, and in which direction."""
+
+    kind: EventKind
+    pan: float
+    tilt: float
+    person: int | None = None  # the id, where a person is meant
 
 
 class Mode(str, Enum):
@@ -146,10 +197,13 @@ class Gaze:
     pan: float
     tilt: float
     mode: Mode
-    priority: np.ndarray  # float32 map over the frame, before inhibition of return
+    priority: np.ndarray  # float32 map over the frame: the part in view of the map that is sampled
     faces: tuple[Face, ...] = ()
     command: Command | None = None  # None unless a head is driven and free to move
     shifted: bool = False  # a shift was made on this frame, as against fixating or pursuing
+    people: tuple[Person, ...] = ()  # those in view
+    attended: int | None = None  # the id of the person being looked at
+    events: tuple[Event, ...] = ()
 
     @property
     def info(self) -> FrameInfo:
