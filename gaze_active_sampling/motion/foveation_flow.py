@@ -13,6 +13,7 @@ from ..geometry.view import Angles, View, checked_angles
 from ..signals import Frame, FrameInfo, Motion, Pixel, checked_shape
 from ..stage import period
 from .alignment import STILL, warp
+from .delay_estimator import DelayEstimator
 from .ego_motion import EgoMotion
 from .flow import mean_flow
 from .foveation import CELL, Fovea, shrink, working_size
@@ -30,7 +31,7 @@ class FoveationFlow:
     """Foveates each pair of frames, cancels the camera's motion and measures what is left."""
 
     def __init__(self, params: FlowParameters, camera: CameraParameters) -> None:
-        self._params = params
+        self._params, self._mounting = params, camera
         self._roll = camera.camera_roll
         self._fov = camera.horizontal_fov
         self._head = PoseFilter(camera.picture_delay)
@@ -40,6 +41,18 @@ class FoveationFlow:
         self._stamp = 0
         self._number = -1
         self._resets = 0
+
+    def configure(self, params: FlowParameters, camera: CameraParameters) -> None:
+        """Take new parameters. A learnt delay or field of view stays unless its own one changed."""
+        if camera.horizontal_fov != self._mounting.horizontal_fov:
+            self._fov = camera.horizontal_fov
+        if camera.picture_delay != self._mounting.picture_delay:
+            self._head.agreement = DelayEstimator(camera.picture_delay)
+        if (params, camera.camera_roll) != (self._params, self._roll):
+            self._ego = EgoMotion(self._head, camera.camera_roll, params.stabilise)
+            self._baseline = ReferenceFrames(params.flow_baseline)
+            self._camera = None
+        self._params, self._mounting, self._roll = params, camera, camera.camera_roll
 
     def observe_joints(self, stamp: int, angles: Angles) -> None:
         """Take pan and tilt at any rate, stamped by the frames' clock."""

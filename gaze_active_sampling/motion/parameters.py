@@ -84,7 +84,7 @@ class FlowParameters(Parameters):
         'σ₂: variance of the change in brightness.',
         'grey levels²',
         limits=(0.01, 1e4),
-        paper=1.0,
+        paper=200.0,
     )
     flow_prior: float = parameter(
         2.0, 'σₚ: variance of the prior on the flow.', 'working px²', limits=(0.01, 100)
