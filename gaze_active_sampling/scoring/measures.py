@@ -56,14 +56,17 @@ def _map_size(size: Size) -> Size:
     return MAP_WIDTH, max(round(MAP_WIDTH * size[1] / size[0]), 1)
 
 
-def _cells_of(
-    points: ArrayLike, shape: tuple[int, ...], size: Size
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and columns of a map over the frame in which points lie, or nearest to them."""
-    cells = np.array(shape[1::-1])
+def on_screen(points: np.ndarray, size: Size) -> np.ndarray:
+    """Those of the points that lie in the picture."""
+    return points[((points >= -0.5) & (points <= size)).all(axis=1)]
+
+
+def value_at(saliency: np.ndarray, points: ArrayLike, size: Size) -> np.ndarray:
+    """A map over the frame, read in the cells in which points lie, or nearest to them."""
+    cells = np.array(saliency.shape[1::-1])
     places = (np.asarray(points, float).reshape(-1, 2) + 0.5) * cells / size
     columns, rows = np.clip(places, 0, cells - 1).astype(int).T
-    return rows, columns
+    return saliency[rows, columns]
 
 
 def nss(saliency: np.ndarray, fixations: ArrayLike, size: Size) -> float:
@@ -74,7 +77,7 @@ def nss(saliency: np.ndarray, fixations: ArrayLike, size: Size) -> float:
     spread = saliency.std(dtype=float)
     if spread <= 1e-6 * np.abs(saliency).max():
         return 0.0
-    values = saliency[_cells_of(fixations, saliency.shape, size)]
+    values = value_at(saliency, fixations, size)
     return float((values.mean(dtype=float) - saliency.mean(dtype=float)) / spread)
 
 
@@ -84,7 +87,7 @@ def auc(saliency: np.ndarray, fixations: ArrayLike, size: Size) -> float:
     Ties count half, so a flat map scores 0.5.
     """
     ordered = np.sort(saliency, axis=None)
-    values = saliency[_cells_of(fixations, saliency.shape, size)]
+    values = value_at(saliency, fixations, size)
     ranks = np.searchsorted(ordered, values, 'left') + np.searchsorted(ordered, values, 'right')
     return float(ranks.mean() / 2 / len(ordered))
 

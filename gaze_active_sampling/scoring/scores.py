@@ -52,7 +52,7 @@ def score_fixations(
     centre = measures.point_map(_centre(size), size)
     values, wandering = defaultdict(list), {}
     for frame, priority in maps:
-        if frame not in frames or not len(seen := _on_screen(fixations[frame], size)):
+        if frame not in frames or not len(seen := measures.on_screen(fixations[frame], size)):
             continue
         guesses = _anywhere(random, len(gazes[frame]), size)
         wandering[frame] = tuple(guesses[0])
@@ -99,12 +99,8 @@ def _common(gazes: dict[int, np.ndarray], labels: dict[int, np.ndarray]) -> list
 def _check_units(points: np.ndarray, size: Size) -> None:
     if np.percentile(np.abs(points), 95) <= 1 and min(size) > 8:
         raise InputError('the labels lie between 0 and 1: give them in pixels')
-    if 2 * len(_on_screen(points, size)) < len(points):
+    if 2 * len(measures.on_screen(points, size)) < len(points):
         raise InputError(f'most labels lie outside the {size[0]}x{size[1]} picture of the run')
-
-
-def _on_screen(points: np.ndarray, size: Size) -> np.ndarray:
-    return points[((points >= -0.5) & (points <= size)).all(axis=1)]
 
 
 def _centre(size: Size) -> np.ndarray:
