@@ -40,6 +40,7 @@ class Frame:
     stamp: int
     joints: Angles | None = None  # pan and tilt at `stamp`, signs and offsets already applied
     camera: Camera | None = None
+    unknown: np.ndarray | None = None  # bool (H, W): pixels without a value, such as holes in depth
 
 
 @dataclass(frozen=True)
@@ -185,6 +186,12 @@ class Command:
     # For drivers that go straight to a position. It differs from `position` only while a head that
     # started outside its limits is led back.
     setpoint: Angles
+    # For drivers that take a path: where the commands before this one have led by now, and the
+    # seconds from there to `position`. None and 0 where the path starts wherever the joints are.
+    start: Angles | None = None
+    travel_time: float = 0.0
+    velocity: tuple[float, float] = (0.0, 0.0)  # rad/s, with `driver: velocity`; zero is a stop
+    time: int = 0  # the steady clock's reading for which the limits were checked
 
 
 @dataclass(frozen=True)
@@ -204,6 +211,8 @@ class Gaze:
     people: tuple[Person, ...] = ()  # those in view
     attended: int | None = None  # the id of the person being looked at
     events: tuple[Event, ...] = ()
+    zones: tuple[float, ...] = ()  # `ignore_zones`, for the overlay
+    cues: tuple[Angles, ...] = ()  # where the running cues and detections are
 
     @property
     def info(self) -> FrameInfo:

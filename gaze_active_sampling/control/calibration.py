@@ -23,7 +23,7 @@ from ..motion.parameters import CALIBRATION_VERSION, CameraParameters
 from ..signals import SECOND, Command, Frame
 from .calibration_sweep import DELAYS, Sweep
 from .parameters import LimitParameters
-from .trajectory import Trajectory
+from .supervisor import MotionSupervisor
 
 _WIDTH = 240  # px
 _AMPLITUDE = 0.1  # rad to either side
@@ -74,9 +74,10 @@ class Calibration:
         self, camera: CameraParameters, joints: JointParameters, limits: LimitParameters
     ) -> None:
         self._mounting, self._joints = camera, joints
-        self._motor = Trajectory(joints, limits)
+        self.supervisor = MotionSupervisor(joints, limits)
+        self._believable = limits.joint_filter(joints)
         self._speed = min(limits.max_speed, _TOP_SPEED)
-        low, high = np.array(self._motor.reach)
+        low, high = np.array(self.supervisor.reach)
         amplitudes = np.minimum((high - low) / 2, _AMPLITUDE)
         self._amplitudes = np.where(amplitudes < _LEAST_AMPLITUDE, 0, amplitudes)
         if not self._amplitudes.any():
@@ -92,11 +93,14 @@ class Calibration:
         self._origin = self._stamp = self._now = 0
         self.result: Measurement | None = None
 
-    def observe_joints(self, stamp: int, angles: Angles) -> None:
-        """Take pan and tilt at any rate, stamped by the frames' clock."""
-        self._measured = stamp, angles
+    def observe_joints(self, stamp: int, angles: Angles, now: int | None = None) -> None:
+        """Take pan and tilt at any rate. `stamp` is the frames' time, `now` the steady clock's."""
+        self.supervisor.observe_joints(angles, stamp if now is None else now)
+        if (believed := self._believable.believe(stamp, angles)) is None:
+            return
+        self._measured = stamp, believed
         if self._optics:
-            self._sweep.add_joint((stamp - self._origin) / SECOND, angles)
+            self._sweep.add_joint((stamp - self._origin) / SECOND, believed)
 
     def step(self, frame: Frame, now: int) -> Command | None:
         """Take a frame at a steady time; the command to send, if any."""
@@ -108,6 +112,9 @@ class Calibration:
         if max(abs(frame.stamp - joint_stamp), now - self._now) > _LONGEST_GAP:
             raise InputError('the images or the joint states stopped for over 2 s')
         self._look(frame)
+        self.supervisor.observe_frame(None, now)
+        if reason := self.supervisor.hold_reason(now):
+            return self._hold(reason, now)
 
         seconds, self._now = min(max((now - self._now) / SECOND, 1e-3), 0.25), now
         self._elapsed += seconds
@@ -115,19 +122,33 @@ class Calibration:
             self._start = np.array(measured) if self._leg.goal is None else self._leg.goal
             if (leg := next(self._plan, None)) is None:
                 self.result = self._solve()
-                return None
+                return self.supervisor.halt(now)
             self._leg, self._elapsed = leg, 0.0
         if self._leg.goal is None:
-            self._motor.release()
-            return None
-        share = math.sin(math.pi / 2 * self._elapsed / self._leg.seconds) ** 2
+            return self.supervisor.tick(now)
+        phase = math.pi / 2 * self._elapsed / self._leg.seconds
+        share = math.sin(phase) ** 2
         pan, tilt = (self._start + share * (self._leg.goal - self._start)).tolist()
-        return self._motor.step((pan, tilt), (0, 0), measured, seconds)
+        rate = math.pi / 2 / self._leg.seconds * math.sin(2 * phase)
+        pan_speed, tilt_speed = (rate * (self._leg.goal - self._start)).tolist()
+        return self.supervisor.command((pan, tilt), (pan_speed, tilt_speed), frame.stamp, now)
+
+    def _hold(self, reason: str, now: int) -> Command | None:
+        """Wait for an input that is late. Any other hold ends the calibration."""
+        if self.supervisor.stalled is not None:
+            name = self._joints.joint_names[self.supervisor.stalled]
+            raise InputError(
+                f'joint {name} did not follow its commands: check driver and command_topic'
+            )
+        if not reason.startswith('stale'):
+            raise InputError(reason.removesuffix('; enable releases the head'))
+        self._now = now
+        return self.supervisor.tick(now)
 
     def _legs(self) -> Iterator[_Leg]:
         """The plan. Each leg is asked for when the last has been run, so it can depend on that."""
         yield from self._wait_for_texture()
-        low, high = np.array(self._motor.reach)
+        low, high = np.array(self.supervisor.reach)
         self._centre = np.clip(self._start, low + self._amplitudes, high - self._amplitudes)
         yield self._move(self._centre, 0.3, self._speed / 2)
         for axis in np.flatnonzero(self._amplitudes).tolist():

@@ -1,26 +1,51 @@
-"""Which kind of command a head's driver takes."""
+"""The kinds of command that heads' drivers take."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from ..parameters import Parameters, parameter
+from ..geometry.view import Angles
+from ..parameters import Parameters
+from ..signals import Command
 
-# The relative topic that each kind of command goes out on.
+Waypoint = tuple[float, Angles]  # seconds from now, and the joints' positions then
+
+# The relative topic, or action, that each kind of command goes out on.
 COMMAND_TOPICS = {
     'joint_trajectory': 'joint_trajectory',
     'float64_multi_array': 'joint_commands',
     'joint_state': 'joint_commands',
     'float64': 'joint_commands',  # one topic a joint below it: `pan` and `tilt`
+    'follow_joint_trajectory': 'follow_joint_trajectory',
+    'velocity': 'joint_commands',
 }
+
+# These drivers go straight to each position, as fast as their motors can.
+SETPOINT_DRIVERS = 'float64_multi_array', 'float64'
+
+
+def waypoints(command: Command, driver: str) -> list[Waypoint]:
+    """The path that a command asks of a driver that takes positions."""
+    if driver in SETPOINT_DRIVERS:
+        return [(0.0, command.setpoint)]
+    if driver == 'joint_state' or command.start is None:
+        return [(command.duration, command.position)]
+    # By default joint_trajectory_controller starts each path at the measured position. A stream of
+    # single points then crawls, and a servo's sag adds up. A point at time 0 prevents both.
+    return [(0.0, command.start), (command.travel_time, command.position)]
 
 
 @dataclass(frozen=True)
 class DriverParameters(Parameters):
-    """How commands reach the head."""
+    """Superseded by `LimitParameters.driver`."""
 
-    driver: str = parameter(
-        'joint_trajectory',
-        'Type of the command message; float64 is one message a joint.',
-        choices=tuple(COMMAND_TOPICS),
-    )
+    driver = 'joint_trajectory'
+
+    @classmethod
+    def from_preset(cls, preset: str = 'default', values: Mapping[str, Any] | None = None) -> Any:
+        """The `driver` among `values`."""
+        made = cls()
+        object.__setattr__(made, 'driver', (values or {}).get('driver', cls.driver))
+        return made

@@ -1,134 +1,229 @@
-"""Decides whether the head may move at all, and leads it when it may."""
+"""Decides whether the head may move at all, and has it led when it may."""
 
 from __future__ import annotations
 
 import math
 
-from ..geometry.joints import JointParameters
+from ..geometry.joints import AXES, JointParameters, nearest_turn
 from ..geometry.view import Angles, checked_angles
 from ..signals import SECOND, Command, FrameInfo
+from .drivers import SETPOINT_DRIVERS
+from .feedback import Feedback
+from .gate import LONGEST_STEP, SLACK
 from .parameters import LimitParameters
-from .trajectory import Trajectory
-from .watchdogs import Heartbeat, Stall
+from .servo import PositionServo, VelocityServo
+from .trajectory import clip
+from .watchdogs import FollowingWatch, Heartbeat
 
-_AXES = 'pan', 'tilt'
-_FIRST_STEP = SECOND // 50
-_BURST = 0.2  # s by which the stamps may run ahead of the steady clock
-_RESTART_GAP = 0.75  # s without a command after which the head may be anywhere
-_LEASH = 0.25  # s at full speed by which commands may lead the joints
-_NUDGE = 0.04  # rad
-_NUDGE_PERIOD = 2.0  # s
-_IMPLAUSIBLE = math.tau  # rad outside the limits
+_OLDEST_PICTURE = 2.0  # s
+_STRAY_REST = 2 * SECOND  # for which a joint that strayed must be still before the head goes on
+_PROBATION = 30 * SECOND  # a joint that strays again within this time holds the head for good
+_FARTHEST_HOMING = 0.75  # rad outside the limits, for drivers that go straight to a position
 
 
 class MotionSupervisor:
-    """Holds the head while anything is wrong. Every command ends at rest, so silence is a hold."""
+    """Holds the head while anything is wrong. Every command comes from here, through one gate.
+
+    Directions are pans and tilts. `now` is a steady clock's reading in nanoseconds.
+    """
 
     def __init__(self, joints: JointParameters, limits: LimitParameters) -> None:
-        self._joints, self._max_speed = joints, limits.max_speed
-        self._motor = Trajectory(joints, limits)
-        self.reach = self._motor.reach
-        self.measured: Angles | None = None
+        self._joints, self._limits = joints, limits
+        self.reach = limits.reach(joints)
         self.enabled = True
-        self.fault: str | None = None
-        self._joint_pulse, self._frame_pulse = Heartbeat(), Heartbeat()
-        self._stall = Stall()
-        self._stalled_for = 0.0
-        self._reversals = (0, 0)
-        self._last: tuple[int, int] | None = None  # stamp and steady time of the last step
-        self._credit = _BURST
+        self.fault: str | None = None  # what holds the head until `enable`
+        self._feedback = Feedback(joints, limits.joint_filter(joints))
+        servo = VelocityServo if limits.driver == 'velocity' else PositionServo
+        self._servo = servo(limits, self._feedback)
+        self._frames = Heartbeat()
+        self._info: FrameInfo | None = None
+        self._watches: list[FollowingWatch] = []
+        self._stray: tuple[int, int] | None = None  # the axis, and when it last moved
+        self._stray_value = 0.0
+        self._last_stray: int | None = None
+        self._yielding = False
+
+    @property
+    def measured(self) -> Angles | None:
+        """The last pan and tilt that were believed."""
+        return self._feedback.angles
+
+    @property
+    def stalled(self) -> int | None:
+        """The axis of a joint that does not follow its commands, if there is one."""
+        return next((axis for axis, watch in enumerate(self._watches) if watch.stalled), None)
+
+    def configure(self, joints: JointParameters, limits: LimitParameters) -> None:
+        """Take new parameters. A head that is outside its new limits is led back."""
+        self._joints.check_change(joints)
+        self._limits.check_change(limits)
+        self._limits, self.reach = limits, limits.reach(joints)
+        self._servo.configure(limits)
+
+    def nearest(self, direction: Angles) -> Angles:
+        """The same direction in the turn that is nearest to the head, clipped to the limits."""
+        (low, high), (pan, tilt) = self.reach, self._equivalent(direction)
+        return clip(pan, low[0], high[0]), clip(tilt, low[1], high[1])
 
     def observe_joints(self, angles: Angles, now: int) -> None:
-        """Take the joints' latest pan and tilt."""
-        self.measured = checked_angles(angles, 'joints')
-        self._joint_pulse.beat(now)
+        """Take the joints' latest reading of pan and tilt."""
+        commanded = self._servo.commanded
+        expected = self._joints.to_angles(commanded) if commanded else None
+        if self._feedback.observe(checked_angles(angles, 'joints'), now, expected):
+            self._servo.observe(now)
+        if self._stray:
+            axis, value = self._stray[0], self._feedback.values[self._stray[0]]
+            if abs(value - self._stray_value) > SLACK / 2 or now < self._stray[1]:
+                self._stray, self._stray_value = (axis, now), value
 
-    def observe_frame(self, info: FrameInfo, now: int) -> None:
+    def observe_frame(self, info: FrameInfo | None, now: int) -> None:
         """Note that pictures still come, and latch a reversal that they show."""
-        self._frame_pulse.beat(now)
-        axes = [axis for axis in (0, 1) if info.reversals[axis] > self._reversals[axis]]
-        if axes:
-            names, signs = self._joints.joint_names, self._joints.joint_signs
-            against = ' and '.join(f'the {_AXES[axis]} joint {names[axis]!r}' for axis in axes)
+        self._frames.beat(now)
+        if info is None:
+            return
+        last, self._info = self._info, info
+        if last and info.resets != last.resets:
+            self._feedback.filter.reset()
+        before = last.reversals if last else (0, 0)
+        if axes := [axis for axis in (0, 1) if info.reversals[axis] > before[axis]]:
+            signs = self._joints.joint_signs
             mended = [-sign if axis in axes else sign for axis, sign in enumerate(signs)]
             self.fault = (
-                f'the picture moves against {against}: set joint_signs to {mended} '
-                '(or camera_roll to 3.1416 if the camera is upside down), or run calibrate; '
-                'enable releases the head'
+                f'the picture moves against {" and ".join(map(self._name, axes))}: set joint_signs '
+                f'to {mended} (or camera_roll to 3.1416 if the camera is upside down), or run '
+                'calibrate; enable releases the head'
             )
-        self._reversals = info.reversals
 
     def enable(self, enabled: bool) -> None:
         """Allow or forbid motion. Allowing it clears a fault."""
         self.enabled = enabled
         if enabled:
-            self.fault = None
-            self._stall = Stall()
+            if self.fault or self._stray:
+                self._servo.released = True
+            if self._feedback.filter.problem:
+                self._feedback.filter.reset()
+            self.fault = self._stray = self._last_stray = None
+            self._watches = []
+
+    def share(self, in_use: bool) -> None:
+        """Say whether another client is moving the head. While one is, nothing is commanded."""
+        self._yielding = in_use
+        if in_use:
+            self._servo.released, self._watches = True, []
 
     def hold_reason(self, now: int) -> str | None:
         """Why the head is being held, if it is."""
-        reason = self._silence_reason(now)
-        if reason is None and (axis := self._stall.axis) is not None:
-            name = self._joints.joint_names[axis]
-            return f'the head does not follow: the {_AXES[axis]} joint {name!r} stays put'
-        return reason
+        if reason := self._silence_reason(now):
+            return reason
+        if (axis := self.stalled) is not None:
+            return f'the head does not follow: {self._name(axis)} stays put'
+        return None
+
+    def command(
+        self, goal: Angles, velocity: Angles, stamp: int, now: int, pace: float = 1.0
+    ) -> Command | None:
+        """The next step towards a moving goal, for the frame at `stamp`. Send it at once.
+
+        `pace`, in (0, 1], scales the speed, acceleration and jerk of a move. During a hold the
+        answer is None, after a few stops for a head that takes velocities.
+        """
+        servo, joints = self._servo, self._joints
+        if self.measured is None or self._silence_reason(now):
+            return servo.halt(now)
+        if not all(map(math.isfinite, (*goal, *velocity, pace))):
+            return servo.halt(now)
+        if self._stray or servo.released:
+            self._stray, self._watches = None, []
+        if not servo.ready(now, self._frames.period):
+            return None
+        self._watches = self._watches or [FollowingWatch(at) for at in self._feedback.values]
+        aim = joints.to_joints(self._equivalent(goal))
+        speeds = joints.joint_signs[0] * velocity[0], joints.joint_signs[1] * velocity[1]
+        if self.stalled is not None:
+            aim, speeds, pace = self._relief(), (0.0, 0.0), 1.0
+        command = servo.step(aim, speeds, clip(pace, 0.01, 1.0), stamp, now)
+        self._watch(now)
+        return command
+
+    def tick(self, now: int) -> Command | None:
+        """Call this between frames: a stop, if a head that takes velocities needs one."""
+        late = self._servo.gate.silence(now) > max(LONGEST_STEP, 1.5 * self._frames.period)
+        return self._servo.halt(now) if late or self._silence_reason(now) else None
+
+    def halt(self, now: int) -> Command | None:
+        """Hold the head until `enable`, as at exit. Returns the stop to send, if it needs one."""
+        self.enable(False)
+        return self._servo.halt(now)
 
     def _silence_reason(self, now: int) -> str | None:
+        feedback = self._feedback
         if self.fault:
             return self.fault
         if not self.enabled:
             return 'disabled'
+        if self._yielding:
+            return "yielding to another client's goal"
+        if feedback.heartbeat.stopped(now) and feedback.filter.problem:
+            return f'wrong joints: {feedback.filter.problem}'
         if self.measured is None:
             return None
-        if self._joint_pulse.stopped(now):
-            return f'stale joints: none for {self._joint_pulse.silence(now):.1f} s'
-        if self._frame_pulse.stopped(now):
+        if feedback.heartbeat.stopped(now):
+            return f'stale joints: none for {feedback.heartbeat.silence(now):.1f} s'
+        if self._frames.stopped(now):
             return 'stale images: none have come lately'
-        for axis, (low, high) in enumerate(zip(*self.reach, strict=True)):
-            if not low - _IMPLAUSIBLE < self.measured[axis] < high + _IMPLAUSIBLE:
-                return f'the {_AXES[axis]} joint reads over a turn outside {_AXES[axis]}_limits'
+        if self._info and self._info.delay > _OLDEST_PICTURE:
+            return 'frozen camera: it repeats one picture although the head has moved'
+        if self._stray and now - self._stray[1] < _STRAY_REST:
+            return f'{self._name(self._stray[0])} moved away from its command'
+        return self._range_reason()
+
+    def _range_reason(self) -> str | None:
+        """A head is led back from outside its limits only if the reading can be trusted so far."""
+        for axis, value in enumerate(self._feedback.values):
+            outside, farthest = self._servo.gate.outside(axis, value), math.pi
+            if self._limits.driver in SETPOINT_DRIVERS and self._servo.released:
+                farthest = SLACK if value == round(value) else _FARTHEST_HOMING
+            if outside > farthest:
+                return (
+                    f'{self._name(axis)} reads {value:.4g}, far outside {AXES[axis]}_limits: '
+                    'move it back, or convert degrees to radians'
+                )
         return None
 
-    def command(self, goal: Angles, velocity: Angles, stamp: int, now: int) -> Command | None:
-        """The next step towards a moving goal; None while the head must be left alone."""
-        measured = self.measured
-        if measured is None or self._silence_reason(now):
-            return None
-        seconds = self._elapsed(stamp, now)
-        if seconds < 1e-4:
-            return None
-        if self._stall.axis is not None:
-            goal, velocity = self._nudge(measured, self._stall.axis, seconds), (0.0, 0.0)
-        else:
-            # A slow head must not be left with a far goal when the commands stop.
-            leash = max(self._max_speed * (_LEASH + self._joint_pulse.period), 0.1)
-            pan, tilt = (
-                min(max(wish, at - leash), at + leash)
-                for wish, at in zip(goal, measured, strict=True)
-            )
-            goal, self._stalled_for = (pan, tilt), 0.0
-        command = self._motor.step(goal, velocity, measured, seconds)
-        self._stall.watch(self._motor.reference, measured, seconds, 2 * self._joint_pulse.period)
-        return command
+    def _watch(self, now: int) -> None:
+        servo, feedback = self._servo, self._feedback
+        commanded = servo.commanded
+        assert commanded
+        for axis, watch in enumerate(self._watches):
+            value = feedback.values[axis]
+            watch.watch(commanded[axis], value, servo.seconds, feedback.period)
+            if not watch.strayed:
+                continue
+            if servo.gate.outside(axis, value) > SLACK:
+                self.fault = f'{self._name(axis)} left {AXES[axis]}_limits and reads {value:.4g}'
+            elif self._last_stray is not None and 0 <= now - self._last_stray < _PROBATION:
+                self.fault = f'{self._name(axis)} keeps moving away from its command'
+            if self.fault:
+                self.fault += (
+                    ': check its sign, that it reports radians, and that nothing else moves it; '
+                    'enable releases the head'
+                )
+            self._stray, self._stray_value, self._last_stray = (axis, now), value, now
+            servo.released = True
+            return
 
-    def _elapsed(self, stamp: int, now: int) -> float:
-        """The time that this step may cover: the stamps', unless they outrun the steady clock."""
-        first = stamp - _FIRST_STEP, now - _FIRST_STEP
-        (last_stamp, last_now), self._last = self._last or first, (stamp, now)
-        by_stamps, by_clock = (stamp - last_stamp) / SECOND, max(now - last_now, 0) / SECOND
-        self._credit = min(self._credit, _BURST) + by_clock
-        seconds = min(by_stamps if by_stamps >= 0 else by_clock, self._credit)
-        self._credit -= seconds
-        if seconds > _RESTART_GAP + 2 * self._frame_pulse.period:
-            self._motor.release()
-        return seconds
-
-    def _nudge(self, measured: Angles, axis: int, seconds: float) -> Angles:
-        """Stop pushing against whatever blocks the joint, but try a small move now and then."""
-        self._stalled_for += seconds
-        attempt, phase = divmod(self._stalled_for / _NUDGE_PERIOD, 1)
-        goal = list(measured)
-        if phase > 0.5:
-            inwards = self.reach[0][axis] + self.reach[1][axis] - 2 * measured[axis]
-            goal[axis] += math.copysign(_NUDGE, inwards) * (-1 if attempt % 2 else 1)
+    def _relief(self) -> Angles:
+        """Stop pushing against whatever blocks a joint. The other joint stays where it is sent."""
+        setpoint, goal = self._servo.gate.setpoint, []
+        assert setpoint
+        for axis, (low, high) in enumerate(self._limits.bounds):
+            watch, middle = self._watches[axis], (low + high) / 2 if high < math.inf else 0.0
+            goal.append(watch.nudge(middle) if watch.stalled else setpoint[axis])
         return goal[0], goal[1]
+
+    def _equivalent(self, direction: Angles) -> Angles:
+        (low, high), here = self.reach, self.measured or direction
+        return nearest_turn(direction[0], here[0], low[0], high[0]), direction[1]
+
+    def _name(self, axis: int) -> str:
+        return f'the {AXES[axis]} joint {self._joints.joint_names[axis]!r}'

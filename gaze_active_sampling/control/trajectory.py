@@ -1,108 +1,134 @@
-"""Turns a wish to look somewhere into steps that respect the head's limits."""
+"""Servoing: a smooth path to a goal, with limited speed, acceleration and jerk."""
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
-from ..geometry.joints import JointParameters
-from ..geometry.view import Angles
-from ..signals import Command
-from .parameters import LimitParameters
-
-_HOMING_SPEED = 0.3  # rad/s, for a head that is outside its limits
-_LONGEST_STEP = 0.25  # s of travel that one command may ask for, however slow the camera
-_SHORTEST_DURATION = 0.04  # s
-_SLOWEST = 0.06  # rad/s; flir_ptu ignores a speed below its minimum and keeps the last one
-_MARGIN = 0.999  # keeps rounding, here and in the driver, on the right side of a limit
+# Near its goal a joint is a third-order Bessel filter. Of the low-pass filters that let equally
+# little of a tracker's noise through, it settles soonest without ringing.
+_RESPONSE_TIME = 0.2  # s; the filter's delay
+_LONGEST_SUBSTEP = 0.02  # s
+_RESERVE = 0.8  # share of the acceleration and jerk that a stop is planned with
+_OVERSHOOT = 3e-4  # rad by which a still goal may be passed
+_PURSUIT_SLACK = 0.1  # s of its own travel by which a moving goal may be passed
 
 
-class _Axis:
-    """One joint's reference: a position and a speed that only ever change within the limits."""
+class Rates(NamedTuple):
+    """The largest speed, acceleration and jerk of a joint."""
 
-    def __init__(self, bounds: tuple[float, float], limits: LimitParameters) -> None:
-        self.low, self.high = bounds
-        self._speed = limits.max_speed * _MARGIN
-        self._acceleration = limits.max_acceleration * _MARGIN
-        self.position = self.velocity = 0.0
-
-    def clip(self, position: float) -> float:
-        return min(max(position, self.low), self.high)
-
-    def speed_limit(self, position: float) -> float:
-        # A joint that rests on its limit reads a little beyond it now and then.
-        outside = abs(position - self.clip(position)) > 0.02
-        return min(self._speed, _HOMING_SPEED) if outside else self._speed
-
-    def step(self, goal: float, goal_velocity: float, seconds: float, mean_seconds: float) -> None:
-        acceleration, position = self._acceleration, self.position
-        if goal != self.clip(goal):
-            goal, goal_velocity = self.clip(goal), 0.0
-        error = goal - goal_velocity * seconds - position
-        closing = min(_stoppable(abs(error), acceleration, seconds / 2), abs(error) / seconds)
-        wish = goal_velocity + math.copysign(closing, error)
-
-        # Frames come unevenly, so only half the acceleration is sure to be there for braking.
-        top = self.speed_limit(position) * min(1.0, _LONGEST_STEP / seconds)
-        up = min(top, _stoppable(self.high - position, acceleration / 2, seconds))
-        down = min(top, _stoppable(position - self.low, acceleration / 2, seconds))
-        change = acceleration * min(seconds, mean_seconds)
-        wish = min(max(wish, -down), up)
-        self.velocity = min(max(wish, self.velocity - change), self.velocity + change)
-        lowest, highest = min(self.low, position), max(self.high, position)
-        self.position = min(max(position + self.velocity * seconds, lowest), highest)
+    speed: float
+    acceleration: float
+    jerk: float
 
 
-def _stoppable(distance: float, acceleration: float, seconds: float) -> float:
-    """The speed that can be kept for `seconds` and then braked, all within `distance`."""
-    lag = acceleration * seconds
-    return math.sqrt(lag * lag + 2 * acceleration * max(distance, 0.0)) - lag
+def clip(value: float, low: float, high: float) -> float:
+    """`value`, or the nearer end of the range."""
+    return low if value < low else high if value > high else value
+
+
+def stopping_distance(velocity: float, acceleration: float, rates: Rates) -> float:
+    """The signed distance that the quickest stop covers."""
+    _, hardest, jerk = rates
+    side = math.copysign(1.0, velocity + acceleration * abs(acceleration) / (2 * jerk))
+    v, a = side * velocity, side * acceleration
+    squared = max(jerk * v + a * a / 2, 0.0)
+    peak = min(math.sqrt(squared), max(hardest, -a))
+    if peak == 0:
+        return 0.0
+    # The braking builds up, is held at its peak, and fades.
+    rise, hold, fade = (a + peak) / jerk, (squared - peak * peak) / (jerk * peak), peak / jerk
+    distance = rise * (v + rise * (a / 2 - rise * jerk / 6))
+    v += rise * (a - rise * jerk / 2)
+    return side * (distance + hold * (v - hold * peak / 2) + jerk * fade**3 / 6)
 
 
 class Trajectory:
-    """Saccades and pursuit. No sequence of calls gives commands that pass a limit.
+    """One joint's path between `low` and `high`. Far from the goal it is close to time-optimal."""
 
-    It takes pan and tilt, and gives commands in the driver's joint values.
-    """
+    def __init__(self, low: float, high: float, rates: Rates) -> None:
+        self.low, self.high, self.rates = low, high, rates
+        self.position = self.velocity = self.acceleration = 0.0
 
-    def __init__(self, joints: JointParameters, limits: LimitParameters) -> None:
-        self._joints = joints
-        self._axes = _Axis(limits.pan_limits, limits), _Axis(limits.tilt_limits, limits)
-        self._last_seconds: float | None = None
-        corners = zip(limits.pan_limits, limits.tilt_limits, strict=True)
-        pans, tilts = zip(*map(joints.to_angles, corners), strict=True)
-        self.reach: tuple[Angles, Angles] = (min(pans), min(tilts)), (max(pans), max(tilts))
+    def restart(self, position: float, velocity: float = 0.0) -> None:
+        """Go on from this state."""
+        self.position, self.velocity, self.acceleration = position, velocity, 0.0
 
-    @property
-    def reference(self) -> Angles:
-        """The pan and tilt that the last step led to."""
-        return self._joints.to_angles((self._axes[0].position, self._axes[1].position))
+    def step(
+        self, goal: float, goal_velocity: float, seconds: float, pace: float, top_speed: float
+    ) -> float:
+        """The position after `seconds`, by when the moving goal will have come to `goal`.
 
-    def release(self) -> None:
-        """The head has been left alone: the next step starts from wherever it is, at rest."""
-        self._last_seconds = None
+        `pace` scales the rates of the approach. `top_speed` lowers the speed limit for this step.
+        """
+        speed, acceleration, jerk = self.rates
+        if not self.low <= goal <= self.high:
+            goal, goal_velocity = clip(goal, self.low, self.high), 0.0
+        goal_velocity = clip(goal_velocity, -speed, speed)
+        hard = Rates(min(speed, top_speed), acceleration, jerk)
+        paced_speed = min(hard.speed, pace * speed + abs(goal_velocity))
+        paced = Rates(paced_speed, pace * acceleration, pace * jerk)
+        count = math.ceil(seconds / _LONGEST_SUBSTEP)
+        for left in range(count, 0, -1):
+            h = seconds / count
+            j = self._jerk(goal - goal_velocity * left * h, goal_velocity, h, paced, hard)
+            self.position, self.velocity, self.acceleration = self._after(j, h)
+        return self.position
 
-    def step(self, goal: Angles, velocity: Angles, measured: Angles, seconds: float) -> Command:
-        """Advance by `seconds` towards a goal that moves at `velocity`."""
-        at = self._joints.to_joints(measured)
-        if self._last_seconds is None:
-            self._last_seconds = seconds
-            for axis, position in zip(self._axes, at, strict=True):
-                axis.position, axis.velocity = position, 0.0
-        mean_seconds, self._last_seconds = (seconds + self._last_seconds) / 2, seconds
+    def _jerk(
+        self, goal: float, goal_velocity: float, h: float, paced: Rates, hard: Rates
+    ) -> float:
+        """The filter's jerk, changed as little as it takes to pass neither goal nor limit."""
+        t, error = _RESPONSE_TIME, goal - self.position
+        jerk = (15 * (error / t + goal_velocity - self.velocity) / t - 6 * self.acceleration) / t
+        allowed = self._jerk_range(hard, h)
+        jerk = clip(jerk if paced == hard else clip(jerk, *self._jerk_range(paced, h)), *allowed)
 
-        duration = min(max(seconds, _SHORTEST_DURATION), _LONGEST_STEP)
-        goals, signs = self._joints.to_joints(goal), self._joints.joint_signs
-        distances = []
-        for i, axis in enumerate(self._axes):
-            axis.step(goals[i], signs[i] * velocity[i], seconds, mean_seconds)
-            # A head that lags gets the time it needs, or its driver would rush to catch up.
-            distances.append(abs(axis.clip(axis.position) - at[i]))
-            duration = max(duration, distances[i] / axis.speed_limit(at[i]))
-        pan, tilt = self._axes
-        slowest = min(_SLOWEST, pan.speed_limit(at[0]))
-        return Command(
-            position=(pan.clip(pan.position), tilt.clip(tilt.position)),
-            duration=duration,
-            speed=(max(distances[0] / duration, slowest), max(distances[1] / duration, slowest)),
-            setpoint=(pan.position, tilt.position),
+        side = math.copysign(1.0, error)
+        beyond = (
+            goal + goal_velocity * h + side * (_OVERSHOOT + _PURSUIT_SLACK * abs(goal_velocity))
         )
+        jerk = self._braked(jerk, allowed, side, beyond, goal_velocity, paced, h)
+        jerk = self._braked(jerk, allowed, 1.0, max(self.high, self.position), 0.0, hard, h)
+        return self._braked(jerk, allowed, -1.0, min(self.low, self.position), 0.0, hard, h)
+
+    def _jerk_range(self, rates: Rates, h: float) -> tuple[float, float]:
+        """The jerks after which the acceleration can still fade before the speed limit."""
+        speed, acceleration, jerk = rates
+        ends = []
+        for limit in -speed, speed:
+            room, lag = limit - self.velocity - self.acceleration * h / 2, jerk * h
+            most = min(math.sqrt(lag * lag + 2 * jerk * abs(room)) - lag, acceleration)
+            ends.append(clip((math.copysign(most, room) - self.acceleration) / h, -jerk, jerk))
+        return ends[0], ends[1]
+
+    def _braked(
+        self,
+        jerk: float,
+        allowed: tuple[float, float],
+        side: float,
+        wall: float,
+        wall_velocity: float,
+        rates: Rates,
+        h: float,
+    ) -> float:
+        """The jerk nearest to `jerk` after which the joint can stop short of a wall on `side`."""
+        planned = Rates(rates.speed, _RESERVE * rates.acceleration, _RESERVE * rates.jerk)
+
+        def hits(jerk: float) -> bool:
+            position, velocity, acceleration = self._after(jerk, h)
+            distance = stopping_distance(velocity - wall_velocity, acceleration, planned)
+            return side * (position + distance - wall) > 0
+
+        if not hits(jerk):
+            return jerk
+        safe = allowed[side < 0]
+        for _ in range(10):
+            middle = (safe + jerk) / 2
+            safe, jerk = (safe, middle) if hits(middle) else (middle, jerk)
+        return safe
+
+    def _after(self, jerk: float, h: float) -> tuple[float, float, float]:
+        v, a = self.velocity, self.acceleration
+        travel = h * (v + h * (a / 2 + h * jerk / 6))
+        return self.position + travel, v + h * (a + h * jerk / 2), a + h * jerk

@@ -1,26 +1,44 @@
-"""How a driver's joint values relate to pan and tilt."""
+"""How a driver's joint values relate to pan and tilt, and which readings can be believed."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from ..errors import InputError
 from ..parameters import Parameters, parameter
+from ..signals import SECOND
 from .view import Angles
+
+AXES = 'pan', 'tilt'
+
+Reach = tuple[Angles, Angles]  # the lowest pan and tilt, and the highest
+
+_NOISE = 0.05  # rad by which two readings of a joint at rest may differ
+_SPURT = 3.0  # rad/s by which a joint's speed may rise from one reading to the next
+_PROOF_TIME = 0.25  # s for which readings must agree with each other after a jump
+_ERROR_VALUE = -1.0  # what flir_ptu_driver reports when the unit does not answer
+_ONE_TURN = math.tau + _NOISE
+_FASTEST_WINDING = 4.0  # rad/s; no head is believed to be faster after more than a turn
 
 
 @dataclass(frozen=True)
 class JointParameters(Parameters):
     """How the driver's joints relate to pan and tilt: joint = sign × angle + offset."""
 
-    joint_names: tuple[str, str] = parameter(('pan', 'tilt'), 'Names of the pan and tilt joints.')
+    joint_names: tuple[str, str] = parameter(AXES, 'Names of the pan and tilt joints.', fixed=True)
     joint_signs: tuple[int, int] = parameter(
         (1, 1),
         '1 where a rising joint value looks left (pan) or down (tilt), else -1.',
         choices=(-1, 1),
+        fixed=True,
     )
     joint_offsets: Angles = parameter(
-        (0.0, 0.0), 'Joint values at which the head looks straight ahead.', 'rad', limits=(-7, 7)
+        (0.0, 0.0),
+        'Joint values at which the head looks straight ahead.',
+        'rad',
+        limits=(-7, 7),
+        fixed=True,
     )
 
     def __post_init__(self) -> None:
@@ -37,3 +55,142 @@ class JointParameters(Parameters):
         """The driver's joint values for a pan and tilt."""
         signs, offsets = self.joint_signs, self.joint_offsets
         return signs[0] * angles[0] + offsets[0], signs[1] * angles[1] + offsets[1]
+
+
+def nearest_turn(
+    angle: float, near: float, low: float = -math.inf, high: float = math.inf
+) -> float:
+    """`angle` plus whole turns: in [low, high] and nearest to `near`, or else nearest to that."""
+    near = min(max(near, low), high)
+    angle += math.tau * round((near - angle) / math.tau)
+    if low <= angle <= high:
+        return angle
+    return min(angle, angle - math.tau, angle + math.tau, key=lambda a: max(low - a, a - high))
+
+
+@dataclass(frozen=True)
+class _Reading:
+    time: float  # s
+    angles: Angles  # unwrapped
+    speeds: Angles = (0.0, 0.0)
+    period: float = math.inf  # the usual seconds between readings
+
+
+class JointFilter:
+    """Passes on the readings that a real head can have given, unwrapped.
+
+    A joint moves continuously. A reading that jumps is therefore dropped, unless the readings after
+    it bear it out. A driver's error value and readings in degrees are dropped for as long as they
+    last. `reach` settles which turn the first reading is in; without it, it is taken as it is.
+    """
+
+    def __init__(self, joints: JointParameters | None = None, reach: Reach | None = None) -> None:
+        self._joints, self._reach = joints or JointParameters(), reach
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget all readings."""
+        self.problem: str | None = None  # why the last reading was dropped
+        self._believed: _Reading | None = None
+        self._rival: _Reading | None = None  # the last of the readings since a jump
+        self._rival_since = 0.0
+        self._in_degrees: int | None = None  # the axis
+        self._too_fast = 0  # readings in a row
+        self._raw = 0.0, (0.0, 0.0)  # the time and joint values that speed is judged from
+
+    def believe(self, stamp: int, angles: Angles, expected: Angles | None = None) -> Angles | None:
+        """The pan and tilt, or None for a reading that is not to be believed.
+
+        `expected` is where the head was sent, if that is known.
+        """
+        time, last = stamp / SECOND, self._believed
+        values = self._joints.to_joints(angles)
+        self._watch_unit(time, values)
+        if self._in_degrees is not None:
+            axis = self._in_degrees
+            return self._drop(axis, values, 'which cannot be radians: convert degrees to radians')
+        if (axis_in_error := self._error_axis(values, angles, expected)) is not None:
+            return self._drop(axis_in_error, values, "which is a driver's error value")
+        if last is None:
+            reading = _Reading(time, (self._first(0, angles), self._first(1, angles)))
+        else:
+            reading, jumped = _follow(last, time, angles)
+            if jumped is not None:
+                if (borne_out := self._borne_out(reading)) is None:
+                    return self._drop(jumped, values, 'a jump that no head can make')
+                reading = borne_out
+        self._believed, self._rival, self.problem = reading, None, None
+        return reading.angles
+
+    def _drop(self, axis: int, values: Angles, why: str) -> Angles | None:
+        name = self._joints.joint_names[axis]
+        self.problem = f'the {AXES[axis]} joint {name!r} reads {values[axis]:.4g}, {why}'
+        return None
+
+    def _first(self, axis: int, angles: Angles) -> float:
+        # An encoder that wraps never reads more than a turn.
+        if self._reach is None or abs(self._joints.to_joints(angles)[axis]) > _ONE_TURN:
+            return angles[axis]
+        return nearest_turn(angles[axis], angles[axis], self._reach[0][axis], self._reach[1][axis])
+
+    def _borne_out(self, reading: _Reading) -> _Reading | None:
+        """The reading, if those since the jump have agreed with each other for long enough."""
+        rival, self._rival = self._rival, _Reading(reading.time, reading.angles)
+        if rival and reading.time >= self._rival_since:
+            followed, jumped = _follow(rival, reading.time, reading.angles)
+            if jumped is None:
+                self._rival = followed
+                return followed if reading.time - self._rival_since >= _PROOF_TIME else None
+        self._rival_since = reading.time
+        return None
+
+    def _error_axis(self, values: Angles, angles: Angles, expected: Angles | None) -> int | None:
+        """The axis that shows the error value without having travelled there."""
+        last = self._believed
+        for axis in 0, 1:
+            if abs(values[axis] - _ERROR_VALUE) > 1e-12:
+                continue
+            if last is None:
+                travelled = abs(values[0] - values[1]) > 1e-12
+            else:
+                near = _NOISE + last.speeds[axis] * min(last.period, 1.0)
+                origins = last.angles, expected or last.angles
+                travelled = any(abs(angles[axis] - at[axis]) <= near for at in origins)
+            if not travelled:
+                return axis
+        return None
+
+    def _watch_unit(self, time: float, values: Angles) -> None:
+        """Degrees show as a joint that keeps racing beyond a full turn."""
+        if self._believed is None:
+            self._raw = time, values
+            return
+        then, before = self._raw
+        if 0 <= time - then < 0.05 or values == before:
+            return
+        self._raw = time, values
+        step = _NOISE + _FASTEST_WINDING * min(abs(time - then), 0.5)
+        racing = [
+            axis
+            for axis in (0, 1)
+            if abs(values[axis]) > _ONE_TURN and abs(values[axis] - before[axis]) > step
+        ]
+        self._too_fast = self._too_fast + 1 if racing else 0
+        if self._too_fast >= 3:
+            self._in_degrees = racing[0]
+
+
+def _follow(last: _Reading, time: float, angles: Angles) -> tuple[_Reading, int | None]:
+    """The next reading, unwrapped, and the axis on which it jumps, if any."""
+    gap = time - last.time
+    unwrapped = nearest_turn(angles[0], last.angles[0]), nearest_turn(angles[1], last.angles[1])
+    steps = abs(unwrapped[0] - last.angles[0]), abs(unwrapped[1] - last.angles[1])
+    if gap == 0 and not any(steps):
+        return last, None
+    # A dropout excuses no jump, and readings that arrive in a burst are not taken for one.
+    usual = last.period if math.isfinite(last.period) else abs(gap)
+    seconds = min(max(gap, usual, 0.01), max(2.5 * usual, 0.1))
+    jumps = (a for a in (0, 1) if steps[a] > _NOISE + (last.speeds[a] + _SPURT) * seconds)
+    speeds = steps[0] / seconds, steps[1] / seconds
+    period = min(max(gap, 0.8 * usual), seconds)
+    return _Reading(time, unwrapped, speeds, period), next(jumps, None)

@@ -12,6 +12,7 @@ from ..control.drivers import DriverParameters
 from ..control.parameters import LimitParameters
 from ..errors import InputError
 from ..geometry.joints import JointParameters
+from ..geometry.view import Angles
 from ..motion.parameters import CameraParameters
 from ..parameters import Parameters, parameter
 from ..signals import SECOND, Frame
@@ -41,7 +42,7 @@ class Calibrate(GazeNode):
         self.calibration = Calibration(camera, self.joints, limits)
         self.failure: InputError | None = None
         self._commands = CommandPublisher(self, self.declare(DriverParameters).driver, self.joints)
-        self._camera = CameraInput(self, self.joints, self._step, self.calibration.observe_joints)
+        self._camera = CameraInput(self, self.joints, self._step, self._observe)
         self._born = time.monotonic_ns()
 
     def tick(self) -> None:
@@ -54,6 +55,9 @@ class Calibrate(GazeNode):
         for source in self._camera.images, self._camera.joints:
             if time.monotonic_ns() - max(source.arrival, self._born) > _PATIENCE:
                 self._fail(InputError(f'nothing came on {source.topic} for 30 s'))
+
+    def _observe(self, stamp: int, angles: Angles) -> None:
+        self.calibration.observe_joints(stamp, angles, time.monotonic_ns())
 
     def _step(self, frame: Frame, header: object) -> None:
         now = time.monotonic_ns()

@@ -26,6 +26,20 @@ class VirtualHeadParameters(Parameters):
         1.0, 'Share of `max_speed` that the motors reach; 0 is stuck.', limits=(0, 10)
     )
     motor_lag: float = parameter(0.0, "The servos' time constant.", 's', limits=(0, 2))
+    sag: float = parameter(
+        0.0, 'How far below its command the tilt joint comes to rest.', 'rad', limits=(-0.2, 0.2)
+    )
+    trajectory_controller: bool = parameter(
+        False,
+        'Start each trajectory at the measured position, as joint_trajectory_controller does by '
+        'default. Otherwise it starts at the last commanded one.',
+    )
+    velocity_gain: float = parameter(
+        1.0, 'True speed over commanded speed, with `driver: velocity`.', limits=(0, 10)
+    )
+    command_delay: float = parameter(
+        0.0, 'Time that a command takes to reach the motors.', 's', limits=(0, 2)
+    )
     backlash: float = parameter(0.0, 'Play between joint and camera.', 'rad', limits=(0, 0.2))
     encoder_step: float = parameter(0.0, 'Resolution of the joints.', 'rad', limits=(0, 0.2))
     encoder_period: float = parameter(
@@ -49,4 +63,14 @@ class VirtualHeadParameters(Parameters):
     flicker: float = parameter(0.0, 'Depth of rolling bands from mains light.', limits=(0, 0.9))
     base_swing: float = parameter(
         0.0, 'How far the base turns each way, once in 20 s.', 'rad', limits=(0, 3.2)
+    )
+    zoom_fov: float = parameter(
+        0.0,
+        'Field of view that the lens zooms to and back from; 0 is no zoom.',
+        'rad',
+        limits=(0, 2.5),
+    )
+    zoom_time: float = parameter(2.0, 'How long a zoom takes.', 's', limits=(0.01, 600))
+    zoom_pause: float = parameter(
+        6.0, 'How long the lens rests between two zooms.', 's', limits=(0, 3600)
     )

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
+from ..control.drivers import Waypoint, waypoints
 from ..control.parameters import LimitParameters
 from ..geometry.camera import Camera
 from ..geometry.view import Angles
-from ..signals import SECOND
+from ..signals import SECOND, Command
 from ..stage import generator
 from .neck import Neck
 from .parameters import VirtualHeadParameters
@@ -26,6 +30,7 @@ class VirtualHead:
         self.scene, self._params = scene, params
         self.period = round(SECOND / params.frame_rate)
         self._random = generator(seed, 'virtual head')
+        self._driver = limits.driver
         self._neck = Neck(params, limits)
         self._sensor = Sensor(params, self._random)
         self._start: int | None = None
@@ -47,7 +52,22 @@ class VirtualHead:
 
     def command(self, position: Angles, duration: float) -> None:
         """Bring the joints to `position` in `duration` seconds."""
-        self._neck.command(position, duration)
+        self.follow([(duration, position)])
+
+    def follow(self, path: Sequence[Waypoint]) -> None:
+        """Go through waypoints, each the seconds from now and the joints' positions then."""
+        self._neck.follow(path)
+
+    def turn(self, velocity: Angles) -> None:
+        """Turn the joints at `velocity` until the next command."""
+        self._neck.turn(velocity)
+
+    def obey(self, command: Command) -> None:
+        """Do what the driver that the limits name would do with a command."""
+        if self._driver == 'velocity':
+            self.turn(command.velocity)
+        else:
+            self.follow(waypoints(command, self._driver))
 
     def advance(self, stamp: int) -> None:
         """Let time pass until `stamp`."""
@@ -74,5 +94,7 @@ class VirtualHead:
         targets = self.scene.targets(self.time)
         if len(targets) == 0:
             return None
-        pan, tilt = (np.clip(self.pose, targets[:, :2], targets[:, 2:]) - self.pose).T
+        pose = np.tile(self.pose, (len(targets), 1))
+        pose[:, 0] += math.tau * np.round((targets[:, ::2].mean(1) - pose[:, 0]) / math.tau)
+        pan, tilt = (np.clip(pose, targets[:, :2], targets[:, 2:]) - pose).T
         return float(np.hypot(pan * np.cos(self.pose[1]), tilt).min())

@@ -54,7 +54,7 @@ class Rig:
             if command := calibration.step(
                 self.spoil(Frame(image, stamp, None, head.camera)), stamp
             ):
-                head.command(command.position, command.duration)
+                head.obey(command)
                 self.commands.append((stamp / SECOND, command))
             if calibration.result:
                 return calibration.result

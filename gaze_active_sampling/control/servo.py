@@ -1,0 +1,189 @@
+"""Leads both joints towards a goal, one command at a time, through the gate."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from ..geometry.view import Angles
+from ..signals import Command
+from .dead_reckoning import DeadReckoning
+from .feedback import Feedback
+from .gate import LONGEST_STEP, SLACK, CommandGate
+from .parameters import LimitParameters
+from .trajectory import Rates, Trajectory, clip
+
+_FIRST_STEP = 0.02  # s
+_SHORTEST_STEP = 1e-4  # s
+_SETTLING_TIME = 0.75  # s of silence after which the head may be anywhere
+_LEASH_TIME = 0.3  # s at full speed by which a command may lead its joint
+_SHORTEST_LEASH = 0.12  # rad
+_RESERVE = 0.998  # share of the limits that is planned with, so that the gate rarely has to act
+_STOPS = 3  # a stop is repeated, in case one is lost
+
+
+class PositionServo:
+    """For heads that take positions. All positions and velocities are in joint values."""
+
+    def __init__(self, limits: LimitParameters, feedback: Feedback) -> None:
+        self.gate, self._feedback = CommandGate(limits), feedback
+        self._paths = [Trajectory(0.0, 0.0, Rates(1.0, 1.0, 1.0)) for _ in range(2)]
+        self._frames: deque[tuple[int, int]] = deque(maxlen=16)  # stamps and steady times
+        self._time_scale = 1.0
+        self.released = True  # the head may have been moved since the last command
+        self.seconds = 0.0  # the time that the last step covered
+        self.configure(limits)
+
+    def configure(self, limits: LimitParameters) -> None:
+        """Take new limits, from the next command on."""
+        self.gate.limits = limits
+        rates = limits.max_speed, limits.max_acceleration, limits.max_jerk
+        for path, bounds in zip(self._paths, limits.bounds, strict=True):
+            path.low, path.high = bounds
+            path.rates = Rates(*(_RESERVE * rate for rate in rates))
+
+    @property
+    def commanded(self) -> Angles | None:
+        """Where the joints should be by the commands so far."""
+        return self.gate.setpoint
+
+    def observe(self, now: int) -> None:
+        """A new reading has come."""
+
+    def halt(self, now: int) -> Command | None:
+        """What must be sent to hold the head. Each position ends at rest, so that is nothing."""
+        return None
+
+    def ready(self, now: int, frame_period: float) -> bool:
+        """Whether a command can follow now. After a pause, it starts from rest."""
+        silence, gate = self.gate.silence(now), self.gate
+        if 0 <= silence < _SHORTEST_STEP:
+            return False
+        if not self.released and 0 < silence <= max(LONGEST_STEP + 1e-3, 2.5 * frame_period):
+            return True
+        self.released |= silence > _SETTLING_TIME + 2 * frame_period
+        origin = self._origin()
+        if origin is None or not gate.restart(origin, now, min(abs(silence), _FIRST_STEP)):
+            return False
+        for path, position in zip(self._paths, origin, strict=True):
+            path.restart(position)
+        self.released = False
+        return True
+
+    def step(self, goal: Angles, velocity: Angles, pace: float, stamp: int, now: int) -> Command:
+        """The next command. Call it only when `ready`."""
+        self.seconds = min(self.gate.silence(now) * self._scale(stamp, now), LONGEST_STEP)
+        for axis, path in enumerate(self._paths):
+            top = self._top_speed(axis, goal[axis])
+            path.step(goal[axis], velocity[axis], self.seconds, pace, top)
+        return self._admit(now)
+
+    def _admit(self, now: int) -> Command:
+        pan, tilt = self._paths
+        command = self.gate.admit((pan.position, tilt.position), self._feedback.values, now)
+        for axis, path in enumerate(self._paths):
+            if abs(path.position - command.setpoint[axis]) > 1e-9:
+                # The gate has the last word. Planning on from the wish would wind the path up.
+                speed = abs(self.gate.velocity[axis]) + path.rates.acceleration * self.seconds / 2
+                path.position = command.setpoint[axis]
+                path.velocity = clip(path.velocity, -speed, speed)
+        return command
+
+    def _origin(self) -> Angles | None:
+        """Where to start from: the last setpoint, unless the joints are clearly elsewhere."""
+        last, feedback = self.gate.setpoint, self._feedback
+        if not self.released:
+            return last
+        if not feedback.steady:
+            return None
+        origin = list(feedback.values)
+        for axis, path in enumerate(self._paths):
+            # Starting from a joint that sags would lower it a little at every restart.
+            if last and abs(origin[axis] - last[axis]) < SLACK:
+                origin[axis] = last[axis]
+            elif self.gate.outside(axis, origin[axis]) < SLACK:
+                origin[axis] = clip(origin[axis], path.low, path.high)
+        return origin[0], origin[1]
+
+    def _top_speed(self, axis: int, goal: float) -> float:
+        """Slow down as the command gets ahead of its joint: a freed joint would rush after it."""
+        commanded, feedback, position = self.commanded, self._feedback, self._paths[axis].position
+        assert commanded
+        speed = self.gate.speed_limit(axis, position) * _RESERVE
+        lead = commanded[axis] - feedback.values[axis]
+        if lead * (goal - position) <= 0:
+            return speed
+        leash = max(speed * _LEASH_TIME, _SHORTEST_LEASH)
+        return speed * clip(3 * (1 - (abs(lead) - speed * feedback.period) / leash), 0.0, 1.0)
+
+    def _scale(self, stamp: int, now: int) -> float:
+        """The head's seconds in one of the steady clock's: under 1 in a slow simulation."""
+        self._frames.append((stamp, now))
+        first_stamp, first_now = self._frames[0]
+        if stamp > first_stamp and now > first_now:
+            ratio = clip((stamp - first_stamp) / (now - first_now), 0.02, 1.0)
+            self._time_scale += 0.05 * (ratio - self._time_scale)
+        return self._time_scale
+
+
+class VelocityServo(PositionServo):
+    """For heads that take velocities. The path starts anew from each estimate of the joints."""
+
+    def __init__(self, limits: LimitParameters, feedback: Feedback) -> None:
+        super().__init__(limits, feedback)
+        self._estimates: list[DeadReckoning] = []
+        self._now = 0
+        self._stops = 0  # that are still to be sent
+
+    @property
+    def commanded(self) -> Angles | None:
+        """Where the joints should be by the commands so far."""
+        estimates = self._estimates
+        return (estimates[0].commanded, estimates[1].commanded) if estimates else None
+
+    def observe(self, now: int) -> None:
+        """A new reading has come."""
+        self._advance(now)
+        for estimate, value in zip(self._estimates, self._feedback.values, strict=False):
+            estimate.correct(value)
+
+    def halt(self, now: int) -> Command | None:
+        """A stop, unless enough have been sent since the last command."""
+        if not self._stops:
+            return None
+        self._stops -= 1
+        self._advance(now)
+        for path in self._paths:
+            path.restart(path.position)
+        return self.gate.stop(now)
+
+    def ready(self, now: int, frame_period: float) -> bool:
+        """Whether a command can follow now."""
+        self._advance(now)
+        if not super().ready(now, frame_period):
+            return False
+        for path, estimate in zip(self._paths, self._estimates, strict=True):
+            path.position = estimate.position
+        return True
+
+    def _origin(self) -> Angles | None:
+        if self.released:
+            if not self._feedback.steady:
+                return None
+            self._estimates = [DeadReckoning(at, self._now) for at in self._feedback.values]
+        return self._estimates[0].position, self._estimates[1].position
+
+    def _advance(self, now: int) -> None:
+        self._now = now
+        for estimate, velocity in zip(self._estimates, self.gate.velocity, strict=False):
+            estimate.advance(velocity * self._time_scale, now)
+
+    def _admit(self, now: int) -> Command:
+        pan, tilt = self._estimates
+        at, doubt = (pan.position, tilt.position), (pan.doubt, tilt.doubt)
+        wish = [(path.position - at[axis]) / self.seconds for axis, path in enumerate(self._paths)]
+        command = self.gate.admit_velocity((wish[0], wish[1]), at, doubt, now)
+        for path, wished, sent in zip(self._paths, wish, command.velocity, strict=True):
+            if wished != sent:
+                path.restart(path.position, sent)
+        self._stops = _STOPS
+        return command
