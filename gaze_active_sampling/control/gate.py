@@ -6,6 +6,7 @@ import math
 
 from ..geometry.view import Angles
 from ..signals import SECOND, Command
+from .drivers import SETPOINT_DRIVERS
 from .parameters import LimitParameters
 from .trajectory import clip
 
@@ -48,6 +49,20 @@ class CommandGate:
         """How far a position is outside the joint's limits."""
         low, high = self.limits.bounds[axis]
         return max(low - position, position - high, 0.0)
+
+    def first(self, reading: Angles, now: int) -> Command | None:
+        """A first command, to stay at `reading`, that is harmless even if the reading is wrong.
+
+        There is none for a driver that goes straight to a position, nor after another command.
+        """
+        limits = self.limits
+        if self.setpoint or limits.driver in SETPOINT_DRIVERS or reading != self._within(reading):
+            return None
+        widest = max(min(high - low, math.tau) for low, high in limits.bounds)
+        duration = max(widest / self.speed_limit(0, reading[0]), _SHORTEST_DURATION)
+        slowest = min(_SLOWEST, limits.max_speed)
+        self.setpoint = reading
+        return self._sent(Command(reading, duration, (slowest, slowest), reading, time=now), 0.0)
 
     def restart(self, origin: Angles, now: int, seconds: float) -> bool:
         """Go on from rest at `origin`, as if the last command had been `seconds` ago.

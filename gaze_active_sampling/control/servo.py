@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 
 from ..geometry.view import Angles
@@ -53,6 +54,10 @@ class PositionServo:
         """What must be sent to hold the head. Each position ends at rest, so that is nothing."""
         return None
 
+    def greet(self, now: int) -> Command | None:
+        """The answer to the very first reading, which no other has borne out yet."""
+        return self.gate.first(self._feedback.values, now)
+
     def ready(self, now: int, frame_period: float) -> bool:
         """Whether a command can follow now. After a pause, it starts from rest."""
         silence, gate = self.gate.silence(now), self.gate
@@ -93,7 +98,7 @@ class PositionServo:
         last, feedback = self.gate.setpoint, self._feedback
         if not self.released:
             return last
-        if not feedback.steady:
+        if not feedback.steady and not (last and math.dist(last, feedback.values) < SLACK):
             return None
         origin = list(feedback.values)
         for axis, path in enumerate(self._paths):

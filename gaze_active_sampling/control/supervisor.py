@@ -135,7 +135,7 @@ class MotionSupervisor:
         if self._stray or servo.released:
             self._stray, self._watches = None, []
         if not servo.ready(now, self._frames.period):
-            return None
+            return servo.greet(now)
         self._watches = self._watches or [FollowingWatch(at) for at in self._feedback.values]
         aim = joints.to_joints(self._equivalent(goal))
         speeds = joints.joint_signs[0] * velocity[0], joints.joint_signs[1] * velocity[1]
