@@ -10,7 +10,10 @@ find_package(std_msgs REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
+  msg/Annotations.msg
   msg/Choice.msg
+  msg/Cue.msg
+  msg/Event.msg
   msg/Eyes.msg
   msg/Face.msg
   msg/FrameInfo.msg
@@ -18,17 +21,16 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/GazeDetail.msg
   msg/GroundTruth.msg
   msg/Motion.msg
+  msg/People.msg
+  msg/Person.msg
   msg/Salience.msg
+  msg/Tracks.msg
+  msg/Travel.msg
+  srv/Attend.srv
   srv/FindEyes.srv
   DEPENDENCIES geometry_msgs sensor_msgs std_msgs
 )
 
-# The generated types already install a Python package of this name, and a second
-# ament_python_install_package would clash with it, so the source is laid over it.
-ament_get_python_install_dir(python_dir)
-install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${python_dir}/${PROJECT_NAME}
-  PATTERN "*.pyc" EXCLUDE PATTERN "__pycache__" EXCLUDE
-)
 install(DIRECTORY config launch resource DESTINATION share/${PROJECT_NAME}
   PATTERN "*.pyc" EXCLUDE PATTERN "__pycache__" EXCLUDE
 )
@@ -44,8 +46,8 @@ endfunction()
 
 install_entry_point(gaze cli.main "main()" bin)
 foreach(name
-    calibrate eye_search eyeball_controller foveation_flow gazebo_relay pipeline player
-    regime_selector surprise virtual_head)
+    calibrate eye_search eyeball_controller foveation_flow gazebo_relay head_frames pipeline
+    player regime_selector surprise virtual_head)
   install_entry_point(${name} nodes.main "main('${name}')" lib/${PROJECT_NAME})
 endforeach()
 
@@ -56,3 +58,10 @@ endif()
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()
+
+# The generated types install a Python package of this name, with an empty __init__.py, and the
+# source is laid over it. From Lyrical on they do so inside ament_package(), so this must come last.
+ament_get_python_install_dir(python_dir)
+install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${python_dir}/${PROJECT_NAME}
+  PATTERN "*.pyc" EXCLUDE PATTERN "__pycache__" EXCLUDE
+)

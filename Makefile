@@ -1,6 +1,6 @@
 SHELL := bash
 .DEFAULT_GOAL := help
-.PHONY: help setup demo lint test test-plain bench parameters clean
+.PHONY: help setup interfaces demo lint test test-plain bench parameters clean
 
 # Prefix of a recipe that needs ROS. Whatever it starts stays on this machine.
 ENV := . scripts/env.sh && export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST GZ_IP=127.0.0.1 &&
@@ -11,19 +11,22 @@ help: ## List the targets
 setup: ## Install what is missing and build the package
 	@scripts/setup.sh
 
+interfaces: setup ## Also build the interface packages that tests need and this ROS 2 lacks
+	@scripts/setup.sh --tests
+
 demo: setup ## Run the nodes with the virtual head; leaves a video in out/demo
-	@$(ENV) python scripts/demo.py $(ARGS)
+	@$(ENV) python -m scripts.demo $(ARGS)
 
 lint: setup ## Check style, types and the generated files
 	$(ENV) ruff check . && ruff format --check . && mypy && python scripts/parameters.py --check
 
-test: lint ## Run lint, types and every test but Gazebo's
+test: lint interfaces ## Run lint, types and every test but Gazebo's
 	$(ENV) pytest --ignore test/gazebo $(ARGS)
 
 test-plain: ## Run the ROS-free tests with the newest NumPy and OpenCV
 	scripts/test_plain.sh $(ARGS)
 
-bench: setup ## Print every figure, or some with ARGS='ros_speed search'
+bench: interfaces ## Print every figure, or some with ARGS='ros_speed search'
 	@$(ENV) scripts/bench.sh $(ARGS)
 
 parameters: setup ## Regenerate docs/parameters.md and config/head.yaml

@@ -15,7 +15,7 @@ import numpy as np
 from trajectory_msgs.msg import JointTrajectory
 
 from gaze_active_sampling import msg
-from gaze_active_sampling.nodes.support.session import Process, Session
+from harness.session import Process, Session
 
 from .clips import print_table
 from .ros_speed import start_peer

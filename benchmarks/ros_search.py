@@ -11,9 +11,9 @@ import numpy as np
 from gaze_active_sampling import msg
 from gaze_active_sampling.nodes.support import arguments
 from gaze_active_sampling.nodes.support.inputs import profile
-from gaze_active_sampling.nodes.support.loop import spin
-from gaze_active_sampling.nodes.support.session import Session, parameter_arguments
+from gaze_active_sampling.nodes.support.spinning import spin
 from gaze_active_sampling.nodes.virtual_head import VirtualHeadNode
+from harness.session import Session, parameter_arguments
 
 from .clips import print_table
 from .search import HEAD, ON_TARGET, SCENARIOS

@@ -22,8 +22,8 @@ from trajectory_msgs.msg import JointTrajectory
 from gaze_active_sampling import EyeSearch, msg
 from gaze_active_sampling.nodes.support.camera_output import camera_info, header_at
 from gaze_active_sampling.nodes.support.convert import image_message
-from gaze_active_sampling.nodes.support.session import Process, Session
 from gaze_active_sampling.signals import SECOND
+from harness.session import Process, Session
 
 from .clips import frames, print_table
 from .search import LIMITS, Scenario

@@ -22,9 +22,9 @@ from gaze_active_sampling.errors import InputError
 from gaze_active_sampling.files import replacing
 from gaze_active_sampling.media.streams import stamp_of
 from gaze_active_sampling.nodes.support.inputs import profile
-from gaze_active_sampling.nodes.support.session import Session
 from gaze_active_sampling.report.film import filming
 from gaze_active_sampling.sim.scenes import open_scene
+from harness.session import Session
 
 
 def run(args: argparse.Namespace) -> str:

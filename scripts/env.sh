@@ -20,6 +20,14 @@ else
   unset _ROS_WHEELS_BOOTSTRAP_COMPLETE
 fi
 
+# What `make test` built in place of interface packages that this ROS 2 lacks.
+_gaze_prefix=$_gaze_root/.cache/interfaces
+if [[ -d $_gaze_prefix/python ]]; then
+  export AMENT_PREFIX_PATH=$_gaze_prefix:$AMENT_PREFIX_PATH
+  export LD_LIBRARY_PATH=$_gaze_prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  export PYTHONPATH=$_gaze_prefix/python${PYTHONPATH:+:$PYTHONPATH}
+fi
+
 # What colcon's setup script would set; that one fails in a folder whose name has a space.
 _gaze_prefix=$_gaze_root/.cache/install/gaze_active_sampling
 export PATH=$_gaze_prefix/bin:$PATH

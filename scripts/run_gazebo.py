@@ -15,11 +15,11 @@ from tqdm import tqdm
 from gaze_active_sampling import msg
 from gaze_active_sampling.errors import InputError
 from gaze_active_sampling.media.streams import stamp_of
-from gaze_active_sampling.nodes.support.gazebo_session import GazeboWorld
-from gaze_active_sampling.nodes.support.session import Session
 from gaze_active_sampling.report.film import filming
 from gaze_active_sampling.signals import SECOND
 from gaze_active_sampling.sim.gazebo import ON_FIGURE, share_on_target
+from harness.gazebo import GazeboWorld
+from harness.session import Session
 
 
 def run(args: argparse.Namespace) -> str:

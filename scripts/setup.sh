@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Build the package in .cache/, on the installed ROS 2 or else on ROS 2 wheels in .venv/.
-# Each step runs only when what it depends on has changed.
+# Each step runs only when what it depends on has changed. With --tests, also build the interface
+# packages in test/interfaces that this ROS 2 lacks. WHEELS=kilted chooses that distribution's wheels.
 set -eo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
@@ -23,7 +24,7 @@ installed_ros() {
 # step NAME KEY: run the function NAME unless it last succeeded with the same KEY.
 step() {
   local key
-  key=$(sha256sum <<<"$root $ros $2")
+  key=$(sha256sum <<<"$root ${ros:-$wheels} $2")
   [[ -f .cache/$1.done && $(<".cache/$1.done") == "$key" ]] && return
   rm -f ".cache/$1.done"
   "$1"
@@ -36,7 +37,7 @@ quietly() {
 }
 
 environment() {
-  local packages=(build-essential cmake python3-{dev,venv,numpy,opencv,scipy,matplotlib,pil,tqdm,yaml})
+  local packages=(build-essential cmake python3-{av,dev,venv,numpy,opencv,scipy,matplotlib,pil,tqdm,yaml})
   local requirements=(-r scripts/requirements.txt)
   if [[ -z $ros ]]; then
     if [[ $(uname -sm) != 'Linux x86_64' ]]; then
@@ -44,14 +45,14 @@ environment() {
       exit 1
     fi
     packages+=(python3-cv-bridge)
-    requirements+=(-r scripts/requirements-ros.txt)
+    requirements+=(-r "scripts/requirements-$wheels.txt")
   elif [[ $ros == /opt/ros/* && ! -d $ros/share/cv_bridge ]]; then
     packages+=("ros-${ros##*/}-cv-bridge") # not part of ros-base
   fi
   scripts/apt.sh "${packages[@]}"
   echo "Setting up Python with ROS 2 from ${ros:-wheels}"
-  if ! grep -qsF "$root/.venv" .venv/bin/pip || [[ $(cat .cache/ros 2>&1) != "$ros" ]]; then
-    rm -rf .venv .cache/{build,install,build.done}
+  if ! grep -qsF "$root/.venv" .venv/bin/pip || [[ $(cat .cache/base 2>&1) != "${ros:-$wheels}" ]]; then
+    rm -rf .venv .cache/{build,install,interfaces,build.done,interfaces.done}
     /usr/bin/python3 -m venv --system-site-packages .venv
   fi
   # The system's OpenCV and cv_bridge are compiled against the system's NumPy.
@@ -67,24 +68,51 @@ environment() {
       .venv/share/*/cmake/*_pyExport.cmake
   fi
   echo "$ros" >.cache/ros
+  echo "${ros:-$wheels}" >.cache/base
+}
+
+# colcon_build ARGUMENT...: no build type is set, as in a plain `colcon build`, so that the generated
+# code checks the type of every field.
+colcon_build() {
+  quietly colcon colcon --log-base .cache/log build --build-base .cache/build "$@" \
+    --cmake-args -DCMAKE_BUILD_TYPE= -DBUILD_TESTING=OFF "-DPython3_EXECUTABLE=$root/.venv/bin/python"
+}
+
+# link_python PREFIX LINK: give the prefix's Python folder a name that env.sh knows.
+link_python() {
+  ln -sfn "$(find "$root/$1" -type d -name '*-packages' -print -quit)" "$2"
 }
 
 build() (
   echo 'Building the messages and executables'
-  rm -rf .cache/install
   . scripts/env.sh
-  quietly colcon colcon --log-base .cache/log build --symlink-install --paths . \
-    --build-base .cache/build --install-base .cache/install \
-    --cmake-args -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
-    "-DPython3_EXECUTABLE=$root/.venv/bin/python"
+  colcon_build --symlink-install --paths . --install-base .cache/install
+  find .cache/install -xtype l -delete # links to files that are gone
   # colcon links file by file; a link to the whole folder makes new modules live too.
   mkdir -p .cache/source
   ln -sfn "$root/gaze_active_sampling" .cache/source/gaze_active_sampling
-  ln -sfn "$(find "$root/.cache/install" -type d -name '*-packages' -print -quit)" .cache/built
+  link_python .cache/install .cache/built
+)
+
+interfaces() (
+  rm -rf .cache/interfaces
+  . scripts/env.sh
+  local folder missing=()
+  for folder in test/interfaces/*/; do
+    python -c "import $(basename "$folder")" 2>/dev/null || missing+=("$folder")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Building ${missing[*]}"
+  colcon_build --merge-install --paths "${missing[@]}" --install-base .cache/interfaces
+  link_python .cache/interfaces .cache/interfaces/python
 )
 
 ros=$(installed_ros)
+wheels=${WHEELS:-jazzy}
 [[ -x .venv/bin/python ]] || rm -f .cache/environment.done
 step environment "$(cat scripts/requirements*.txt)"
 step build "$(cat CMakeLists.txt package.xml msg/* srv/* scripts/entry_point.py.in)
 $(find config launch resource -type f ! -name '*.pyc' | sort)"
+if [[ ${1:-} == --tests ]]; then
+  step interfaces "$(find test/interfaces -type f | sort | xargs cat)"
+fi

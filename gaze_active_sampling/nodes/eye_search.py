@@ -16,14 +16,14 @@ from .support.base import GazeNode
 from .support.camera_input import image_topic, listen_to_images
 from .support.convert import face_messages, read_salience
 from .support.inputs import LOCKSTEP_DEPTH, StampQueue
-from .support.loop import spin
 from .support.parameters import EyeParameters
+from .support.spinning import spin
 
 _KEPT_FRAMES = 4  # more than are on their way through the first two stages
 
 
 class EyeSearchNode(GazeNode):
-    """Serves `find_eyes` and publishes `eyes`. The loop gives requests and frames turn about."""
+    """Serves `find_eyes` and publishes `eyes`. Requests and frames take turns."""
 
     def __init__(self) -> None:
         super().__init__('eye_search')

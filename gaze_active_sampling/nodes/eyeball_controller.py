@@ -24,13 +24,12 @@ from ..signals import Eyes, FrameInfo, Gaze
 from .support import convert
 from .support.base import GazeNode
 from .support.catalogue import unknown_names
-from .support.declare import given_values
 from .support.drivers import CommandPublisher
 from .support.health import ERROR, OK, WARN, Status
 from .support.inputs import StampQueue
-from .support.loop import spin
 from .support.marker import GazeMarker
 from .support.parameters import ControlParameters
+from .support.spinning import spin
 
 
 class EyeballControllerNode(GazeNode):
@@ -42,7 +41,7 @@ class EyeballControllerNode(GazeNode):
         self._joints = joints = self.declare(JointParameters)
         self._limits = limits = self.declare(LimitParameters)
         shifts, driver = self.declare(ShiftParameters), self.declare(DriverParameters).driver
-        for warning in unknown_names(given_values(self)):
+        for warning in unknown_names(self.settings.chosen):
             self.get_logger().warning(warning)
         self._stage = EyeballController(shifts, joints, limits, self.run.seed, params.drive)
         self._hold_file = Path(params.hold_file) if params.hold_file else None
@@ -70,7 +69,7 @@ class EyeballControllerNode(GazeNode):
                 JointState, 'joint_states', self._on_joints, 50, latched=self.lockstep
             )
         if self.run.faces:
-            self._eye_input = self.listen_to_stage(msg.Eyes, 'eyes', self._on_eyes, wakes=False)
+            self._eye_input = self.listen_to_stage(msg.Eyes, 'eyes', self._on_eyes)
         self.listen(PointStamped, 'look_at', self._on_look_at, 5)
         self.create_service(SetBool, 'enable', self._enable)
 
@@ -82,8 +81,6 @@ class EyeballControllerNode(GazeNode):
             self._pending = choice
             self._advance()
             return
-        if self.run.faces:
-            self._eye_input.take()
         self._step(choice)
 
     def _on_joints(self, message: JointState) -> None:

@@ -13,8 +13,8 @@ from .support.base import GazeNode
 from .support.camera_input import CameraInput, LockstepInput
 from .support.convert import finite, image_message, info_message
 from .support.health import WARN, Status
-from .support.loop import spin
 from .support.overlay import OverlayPublisher
+from .support.spinning import spin
 
 
 class FoveationFlowNode(GazeNode):
@@ -27,7 +27,7 @@ class FoveationFlowNode(GazeNode):
         self._number = -1
         self._motion = self.output(msg.Motion, 'motion')
         self._overlay = OverlayPublisher(self)
-        self._gaze = self.listen_to_stage(msg.Gaze, 'gaze', self._on_gaze, wakes=False)
+        self.listen_to_stage(msg.Gaze, 'gaze', self._on_gaze)
         joints = self.declare(JointParameters)
         self._camera = (
             LockstepInput(self, joints, self._on_frame)
@@ -36,8 +36,6 @@ class FoveationFlowNode(GazeNode):
         )
 
     def _on_frame(self, frame: Frame, header: Header) -> None:
-        if not self.lockstep:
-            self._gaze.take()
         motion = self._stage.step(frame, self._fixation)
         energy = image_message(motion.energy, header)
         self._motion.publish(

@@ -25,7 +25,7 @@ from std_msgs.msg import Float64, Header
 
 from ..parameters import Parameters, parameter
 from ..sim.gazebo import Gazebo
-from .support import loop
+from .support import spinning
 from .support.base import GazeNode
 
 _TYPES = {
@@ -98,7 +98,7 @@ class GazeboRelay(GazeNode):
         with self._child.stdout as pipe, suppress(EOFError, pickle.UnpicklingError):
             while True:
                 self._publish(*pickle.load(pipe))
-        loop.stop()
+        spinning.stop()
 
     def _publish(self, topic: str, when: tuple[int, int], frame: str, fields: dict) -> None:
         publisher = self._outputs[topic]
@@ -116,5 +116,5 @@ class GazeboRelay(GazeNode):
 def main() -> int:
     """Relay until stopped."""
     node = GazeboRelay()
-    loop.spin(node)
+    spinning.spin(node)
     return int(node.failed)

@@ -35,12 +35,12 @@ def main(name: str) -> int:
 
     import rclpy
 
-    from .support import arguments, loop
+    from .support import arguments, spinning
 
     module = import_module(f'.{name}', __package__)
     if 'cv2' in sys.modules:
         sys.modules['cv2'].setNumThreads(int(os.environ['OPENCV_FOR_THREADS_NUM']))
-    _on_signals(lambda *_: loop.stop())
+    _on_signals(lambda *_: spinning.stop())
     try:
         arguments.init(sys.argv)
         return module.main() or 0

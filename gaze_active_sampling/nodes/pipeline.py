@@ -6,7 +6,7 @@ from .eye_search import EyeSearchNode
 from .eyeball_controller import EyeballControllerNode
 from .foveation_flow import FoveationFlowNode
 from .regime_selector import RegimeSelectorNode
-from .support.loop import spin
+from .support.spinning import spin
 from .surprise import SurpriseNode
 
 

@@ -7,22 +7,25 @@ from ..attention.parameters import RegimeParameters
 from ..attention.regime import RegimeSelector
 from .support.base import GazeNode
 from .support.convert import read_salience
-from .support.loop import spin
+from .support.spinning import spin
 
 
 class RegimeSelectorNode(GazeNode):
     """Publishes `choice`."""
 
     def __init__(self) -> None:
-        super().__init__('regime_selector')
-        self._configure(self.declare(RegimeParameters, self._configure))
+        super().__init__('regime_selector', stage=True)
+        self._stage = RegimeSelector(
+            self.declare(RegimeParameters, self.reconfigure), self.run.seed
+        )
         self._choice = self.output(msg.Choice, 'choice')
         self._salience = self.listen_to_stage(
             msg.Salience, 'salience', self._on_salience, main=True
         )
 
-    def _configure(self, params: RegimeParameters) -> None:
-        self._stage = RegimeSelector(params, self.run.seed)
+    def reconfigure(self) -> None:
+        """Hand new parameters to the stage."""
+        self._stage = RegimeSelector(self.settings[RegimeParameters], self.run.seed)
 
     def _on_salience(self, salience: msg.Salience) -> None:
         choice = self._stage.step(read_salience(salience))
@@ -30,7 +33,7 @@ class RegimeSelectorNode(GazeNode):
             msg.Choice(
                 header=salience.header,
                 salience=salience,
-                order=1.0 - choice.disorder,
+                order=float(1.0 - choice.disorder),
                 disorder=float(choice.disorder),
                 levy_probability=float(choice.levy_probability),
                 regime=choice.regime.value,

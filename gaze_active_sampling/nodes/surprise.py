@@ -7,20 +7,21 @@ from ..attention.parameters import SurpriseParameters
 from ..attention.surprise import Surprise
 from .support.base import GazeNode
 from .support.convert import image_message, read_motion
-from .support.loop import spin
+from .support.spinning import spin
 
 
 class SurpriseNode(GazeNode):
     """Publishes `salience`."""
 
     def __init__(self) -> None:
-        super().__init__('surprise')
-        self._configure(self.declare(SurpriseParameters, self._configure))
+        super().__init__('surprise', stage=True)
+        self._stage = Surprise(self.declare(SurpriseParameters, self.reconfigure), self.run.seed)
         self._salience = self.output(msg.Salience, 'salience')
         self._motion = self.listen_to_stage(msg.Motion, 'motion', self._on_motion, main=True)
 
-    def _configure(self, params: SurpriseParameters) -> None:
-        self._stage = Surprise(params, self.run.seed)
+    def reconfigure(self) -> None:
+        """Hand new parameters to the stage."""
+        self._stage = Surprise(self.settings[SurpriseParameters], self.run.seed)
 
     def _on_motion(self, motion: msg.Motion) -> None:
         salience = self._stage.step(read_motion(motion))

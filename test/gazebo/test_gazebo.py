@@ -19,9 +19,9 @@ from std_msgs.msg import Float64
 
 from gaze_active_sampling import EyeSearch, msg
 from gaze_active_sampling.media.streams import stamp_of
-from gaze_active_sampling.nodes.support.gazebo_session import GazeboWorld
-from gaze_active_sampling.nodes.support.session import Session
 from gaze_active_sampling.sim.gazebo import ON_FIGURE, share_on_target
+from harness.gazebo import GazeboWorld
+from harness.session import Session
 
 FOV = 0.87
 PREFIX = os.environ.get('GAZE_GAZEBO_PREFIX')

@@ -52,7 +52,7 @@ class Host:
 
 
 def test_camera_and_nodes_on_two_hosts_whose_clocks_differ(session, monkeypatch):
-    from gaze_active_sampling.nodes.support.session import STAGES, executable
+    from harness.session import STAGES, executable
 
     monkeypatch.setenv('PATH', f'{os.environ["PATH"]}:/usr/sbin')
     if not all(map(shutil.which, ('unshare', 'nsenter', 'ip'))):

@@ -9,7 +9,7 @@ from launch.actions import IncludeLaunchDescription
 from launch_testing.actions import ReadyToTest
 from launch_testing.util import KeepAliveProc
 
-from gaze_active_sampling.nodes.support.session import Session
+from harness.session import Session
 from launch import LaunchDescription
 
 # One private graph for the file that imports this; the launched processes inherit it.

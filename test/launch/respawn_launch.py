@@ -7,7 +7,7 @@ import numpy as np
 from including import description, kill, session
 from trajectory_msgs.msg import JointTrajectory
 
-from gaze_active_sampling.nodes.support.session import STAGES
+from harness.session import STAGES
 
 
 def generate_test_description():

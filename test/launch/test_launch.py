@@ -18,11 +18,11 @@ NO_LAUNCH = 'needs the launch tools of an installed ROS 2: no package registry o
 
 def run(*command):
     pytest.importorskip('launch_testing', reason=NO_LAUNCH)
-    from gaze_active_sampling.nodes.support.session import isolate
+    from harness.session import isolate
 
     with ExitStack() as stack:
         isolate(stack)
-        folders = HERE, HERE.parent, os.environ.get('PYTHONPATH', '')
+        folders = HERE, HERE.parent, HERE.parents[1], os.environ.get('PYTHONPATH', '')
         os.environ['PYTHONPATH'] = os.pathsep.join(map(str, folders))
         return subprocess.run(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=600
@@ -75,7 +75,7 @@ def test_no_node_outlives_the_launch(how):
         pytest.skip(NO_LAUNCH)
     from trajectory_msgs.msg import JointTrajectory
 
-    from gaze_active_sampling.nodes.support.session import Session
+    from harness.session import Session
 
     with Session() as session:
         commands = session.record(JointTrajectory, 'joint_trajectory')

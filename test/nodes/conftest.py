@@ -1,4 +1,4 @@
-"""Fixtures for tests of the real executables."""
+"""Tests of the real executables skip where there is no ROS 2."""
 
 from importlib.util import find_spec
 
@@ -14,14 +14,3 @@ if not find_spec('gaze_active_sampling.msg'):
 
     def pytest_pycollect_makemodule(module_path, parent):
         return NeedsRos.from_parent(parent, path=module_path)
-
-
-@pytest.fixture
-def session():
-    """A private ROS graph. No node on it may end with a traceback."""
-    from gaze_active_sampling.nodes.support.session import Session
-
-    with Session() as graph:
-        yield graph
-        for process in graph.processes:
-            assert 'Traceback' not in process.output

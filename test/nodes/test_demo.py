@@ -6,12 +6,19 @@ import sys
 
 import cv2
 
-from gaze_active_sampling.nodes.support.session import Session
+from harness.session import Session
 
 
 def demo(request, *arguments):
-    command = [sys.executable, request.config.rootpath / 'scripts' / 'demo.py', *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+    command = [sys.executable, '-m', 'scripts.demo', *arguments]
+    return subprocess.run(
+        command,
+        cwd=request.config.rootpath,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
 
 
 def test_the_demo_ends_by_itself_and_leaves_a_video_and_a_summary(request, tmp_path):
@@ -34,10 +41,10 @@ def test_a_missing_input_is_named_and_earlier_results_stay(request, tmp_path):
 
 
 def test_sessions_stay_on_loopback_in_domains_of_their_own(monkeypatch):
-    monkeypatch.setenv('ROS_DOMAIN_ID', '215')
+    monkeypatch.setenv('ROS_DOMAIN_ID', '217')
     monkeypatch.setenv('ROS_AUTOMATIC_DISCOVERY_RANGE', 'OFF')
     before = dict(os.environ)
     with Session() as first, Session() as second:
-        assert first.domain not in (215, second.domain)
+        assert first.domain not in (217, second.domain)
         assert os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] == 'LOCALHOST'
     assert os.environ == before

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import rclpy
 import yaml
@@ -17,14 +18,18 @@ from ...errors import InputError
 _WHOLE = re.compile(r'[-+]?\d+')
 _NUMBER = re.compile(r'[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?')
 
+# Every parameter that the command line or one of its files names, for any node.
+parameter_names: list[str] = []
+
 
 def init(argv: Sequence[str]) -> None:
     """Initialise rclpy from a command line, leaving signals to the caller."""
-    arguments = list(argv)
+    arguments, names = list(argv), []
     with TemporaryDirectory() as folder:
         for index, (flag, value) in enumerate(pairwise(argv), 1):
             if flag in ('-p', '--param'):
                 name, assign, text = value.partition(':=')
+                names.append(name.rpartition(':')[2])
                 if text.startswith('['):
                     arguments[index] = name + assign + widen_lists(text, name)
             elif flag == '--params-file':
@@ -32,6 +37,7 @@ def init(argv: Sequence[str]) -> None:
                 if (widened := widen_lists(text, value)) != text:
                     arguments[index] = f'{folder}/{index}_{Path(value).name}'
                     Path(arguments[index]).write_text(widened, encoding='utf-8')
+                names += _names(yaml.compose(text, yaml.SafeLoader))
         try:
             rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
         except RuntimeError as error:
@@ -39,6 +45,24 @@ def init(argv: Sequence[str]) -> None:
             for used, given in zip(arguments, argv, strict=True):
                 reason = reason.replace(used, given)
             raise InputError(reason) from None
+    parameter_names[:] = dict.fromkeys(names)
+
+
+def read_list(text: str) -> Any:
+    """The list that a text spells out, or else that text."""
+    try:
+        return yaml.safe_load(text) if text.startswith('[') else text
+    except (yaml.YAMLError, RecursionError):
+        return text
+
+
+def _names(node: yaml.Node | None, inside: bool = False) -> Iterator[str]:
+    """The keys under each `ros__parameters` of a parameter file."""
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        if not inside:
+            yield from _names(value, key.value == 'ros__parameters')
+        elif isinstance(key, yaml.ScalarNode):
+            yield key.value
 
 
 def widen_lists(text: str, source: str) -> str:

@@ -4,41 +4,63 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from rclpy.clock import Clock, ClockType
+from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.publisher import Publisher
+from rclpy.qos import ReliabilityPolicy
 from rclpy.timer import Timer
+from rosgraph_msgs.msg import Clock as ClockMessage
 
 from ...parameters import P
 from ...signals import SECOND
-from .declare import declare, given_values
+from .declare import NodeParameters
 from .health import OK, WARN, Health, Status
 from .inputs import FRAME_DEPTH, LOCKSTEP_DEPTH, Input, profile
 from .parameters import RunParameters
+from .shared import SharedParameters
 
 _TICK = 0.2  # s between looks at the graph
 _SILENCE = 2 * SECOND  # longer than the period of the slowest cameras
+_LAST_WORDS = SECOND  # how long a node that ends waits for its messages to arrive
 
 
 class GazeNode(Node):
-    """A node that takes time from its frames, and from a steady clock; never from /clock."""
+    """A node that takes time from its frames, and from a steady clock; never from /clock.
 
-    def __init__(self, name: str) -> None:
+    A `stage` lets `preset` and `faces` change while it runs, and then calls `reconfigure`.
+    """
+
+    def __init__(self, name: str, *, stage: bool = False) -> None:
+        self._system_clock = Clock(clock_type=ClockType.SYSTEM_TIME)
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         super().__init__(name)
-        # rclpy subscribes whenever use_sim_time is set, and simulators tick at 1 kHz.
-        for subscription in list(self.subscriptions):
-            self.destroy_subscription(subscription)
-        self.run = declare(self, RunParameters, given_values(self).get('preset', 'default'))
-        self.lockstep = self.run.lockstep
+        self._ignore_clock()
+        self.settings = NodeParameters(self)
+        shared = SharedParameters(self, self.reconfigure) if stage else None
+        self.lockstep = self.declare(RunParameters, shared.changed if shared else None).lockstep
         self.health = Health(self, self.status)
         self.inputs: list[Input] = []
         self.every(_TICK, self.tick)
 
-    def declare(self, group: type[P], on_change: Callable[[P], object] | None = None) -> P:
-        """A group's values. They are read-only unless `on_change` takes new ones."""
-        return declare(self, group, self.run.preset, on_change)
+    @property
+    def run(self) -> RunParameters:
+        """The values that all nodes of the head share."""
+        return self.settings[RunParameters]
+
+    def declare(self, group: type[P], on_change: Callable[[], object] | None = None) -> P:
+        """A group's values; see `NodeParameters.declare`."""
+        return self.settings.declare(group, on_change)
+
+    def reconfigure(self) -> None:
+        """Take over the values in `settings`, or refuse them with an InputError."""
+
+    def get_clock(self) -> Clock:
+        """The system's. An action server forgets old goals by it, and ROS time may stand still."""
+        return self._system_clock
 
     def listen(
         self, kind: type, topic: str, callback: Callable[[Any], object], depth: int, **how: bool
@@ -60,12 +82,13 @@ class GazeNode(Node):
 
     def every(self, period: float, callback: Callable[[], object]) -> Timer:
         """A timer on the steady clock."""
-        return self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        return self.create_timer(period, callback, clock=self._steady_clock)
 
     def tick(self) -> None:
         """Housekeeping, a few times a second."""
         for source in self.inputs:
             source.match()
+        self._ignore_clock()
         self.health.report()
 
     def status(self) -> Status:
@@ -75,3 +98,19 @@ class GazeNode(Node):
                 why = 'its publisher sends nothing' if source.publishers else 'nobody publishes it'
                 return WARN, f'waiting for {source.topic}: {why}'
         return OK, 'running'
+
+    def destroy_node(self) -> None:
+        """First let the last messages arrive: a stop for the head, or a recording's last frame."""
+        deadline = time.monotonic_ns() + _LAST_WORDS
+        for publisher in self.publishers:
+            if publisher.qos_profile.reliability == ReliabilityPolicy.RELIABLE:
+                left = max(deadline - time.monotonic_ns(), 0)
+                with suppress(NotImplementedError, RuntimeError):  # not every middleware can
+                    publisher.wait_for_all_acked(Duration(nanoseconds=left))
+        super().destroy_node()
+
+    def _ignore_clock(self) -> None:
+        # rclpy subscribes whenever use_sim_time is set, and simulators tick at 1 kHz.
+        for subscription in list(self.subscriptions):
+            if subscription.msg_type is ClockMessage:
+                self.destroy_subscription(subscription)

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from ...errors import InputError
 from ...signals import SECOND
+
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import SubscriptionEventCallbacks
 
 if TYPE_CHECKING:
     from .base import GazeNode
@@ -20,6 +26,8 @@ LOCKSTEP_DEPTH = 100  # how far a source may run ahead before lock step loses a 
 # through them; one that took longer than _SLOW over its last frame skips to the newest.
 FRAME_DEPTH = 10
 _SLOW = SECOND // 60
+_LONGEST_GAP = 10 * SECOND  # a longer one between stamps is a jump of the clock
+_LULL = 0.002  # s without a further frame, after which the one in hand is the newest
 
 
 class Input:
@@ -29,7 +37,7 @@ class Input:
     large frames that a reliable publisher would have sent again.
 
     `main` marks the input that carries the node's frames. `latched` also takes what a
-    transient-local publisher sent earlier. An input that never `wakes` the node is read by `take`.
+    transient-local publisher sent earlier.
     """
 
     def __init__(
@@ -46,13 +54,19 @@ class Input:
     ) -> None:
         self._node, self._kind, self._callback = node, kind, callback
         self._name, self.topic = topic, node.resolve_topic_name(topic)
-        self.main, self.wakes = main, wakes or node.lockstep
+        self.main = main
+        self.skips = main and not node.lockstep  # set it to False if no message may be left out
         self._depth = LOCKSTEP_DEPTH if node.lockstep else depth
         self._latched = latched
         self._subscription: Any = None
         self._policies: tuple[bool, bool] | None = None
-        self._sequence = self._matched = 0
+        self._matched = 0
         self._slow = False
+        self._waiting: list[Any] = []
+        self._gaps = _Gaps()
+        if self.skips:
+            self._lull = node.every(_LULL, self._hand_over_newest)
+            self._lull.cancel()
         self.publishers = 0
         self.arrival = 0  # steady ns of the last message
         self.match()
@@ -81,43 +95,62 @@ class Input:
         self._subscription = self._policies = None
 
     def take(self) -> None:
-        """Hand over one frame, or all that is queued on an input of small messages."""
-        if not self.main:
-            for message in self._queued(self._depth):
-                self(message)
-        elif frames := deque(self._queued(self._depth if self._slow else 1), maxlen=1):
-            self(frames[0])
-            self._slow = not self._node.lockstep and time.monotonic_ns() - self.arrival > _SLOW
+        """Nothing: the executor hands over each message as it comes."""
 
-    def _queued(self, most: int) -> Iterator[Any]:
-        """Take up to so many messages. All frames but the last count as dropped."""
-        for skipped in range(most):
-            taken = self._subscription and self._subscription.handle.take_message(self._kind, False)
-            if not taken:
-                return
-            message, metadata = taken
-            if self.main:
-                sequence = metadata.get('publication_sequence_number') or 0
-                known = self._sequence and self.publishers == 1
-                lost = max(sequence - self._sequence - 1, 0) if known else 0
-                self._node.health.dropped += lost + (skipped > 0)
-                self._sequence = sequence
-            yield message
+    def _receive(self, message: Any) -> None:
+        if self.main:
+            self._node.health.dropped += self._gaps.missing_before(message)
+        if not (self.skips and self._slow):
+            self._hand_over(message)
+            return
+        # No executor says whether more messages are queued, so wait a moment to see.
+        self._waiting.append(message)
+        self._lull.reset()
+        if len(self._waiting) >= self._depth:
+            self._hand_over_newest()
 
-    def __call__(self, message: Any) -> None:
+    def _hand_over_newest(self) -> None:
+        self._lull.cancel()
+        waiting, self._waiting = self._waiting, []
+        if waiting:
+            self._node.health.dropped += len(waiting) - 1
+            self._hand_over(waiting[-1])
+
+    def _hand_over(self, message: Any) -> None:
         self.arrival = time.monotonic_ns()
         try:
             self._callback(message)
         except InputError as error:
             self._node.health.refuse(f'{self.topic}: {error}')
+        self._slow = time.monotonic_ns() - self.arrival > _SLOW
 
     def _subscribe(self, reliable: bool, kept: bool) -> None:
         if self._policies == (reliable, kept):
             return
         self.close()
-        self._policies, self._sequence = (reliable, kept), 0
+        self._policies = reliable, kept
         qos = profile(self._depth, reliable, kept)
-        self._subscription = self._node.create_subscription(self._kind, self._name, self, qos)
+        # The events executor can crash when a subscription with event callbacks is destroyed.
+        events = SubscriptionEventCallbacks(use_default_callbacks=False)
+        self._subscription = self._node.create_subscription(
+            self._kind, self._name, self._receive, qos, event_callbacks=events
+        )
+
+
+class _Gaps:
+    """Counts the frames that are missing from a stream, by the gaps between its stamps."""
+
+    def __init__(self) -> None:
+        self._last = 0
+        self._periods: deque[int] = deque(maxlen=9)
+
+    def missing_before(self, message: Any) -> int:
+        stamp = message.header.stamp if hasattr(message, 'header') else message.timestamp
+        last, self._last = self._last, stamp.sec * SECOND + stamp.nanosec
+        if not 0 < (gap := self._last - last) < _LONGEST_GAP:
+            return 0
+        self._periods.append(gap)
+        return max(int(gap / median(self._periods) - 0.75), 0)
 
 
 def profile(depth: int, reliable: bool = True, kept: bool = False) -> QoSProfile:

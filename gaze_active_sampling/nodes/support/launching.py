@@ -29,11 +29,11 @@ _ARGUMENTS = {
     'use_sim_time': ('false', 'Passed to the nodes, which take their time from the frames anyway.'),
     'log_level': ('info', 'debug, info, warn, error or fatal.'),
     'single_process': ('false', 'Run all stages in one process.'),
-    'preset': ('', 'default or paper.'),
+    'preset': ('', 'default, patrol or paper.'),
     'seed': ('', 'Seed of every random draw.'),
     'faces': ('', "true to meet people's eyes."),
     'image_topic': ('image_raw', "The camera's topic, without /compressed."),
-    'image_transport': ('', 'raw or compressed.'),
+    'image_transport': ('', 'raw, compressed, ffmpeg or foxglove.'),
     'camera_info_topic': ('', "By default camera_info beside the image's topic."),
     'joint_states_topic': ('joint_states', "The head's joints."),
 }

@@ -14,10 +14,12 @@ class RunParameters(Parameters):
     preset: str = parameter(
         'default', 'The set of values that other parameters start from.', choices=PRESETS
     )
-    seed: int = parameter(0, 'Seed of every random draw.', limits=(0, 2**53))
+    seed: int = parameter(0, 'Seed of every random draw.', limits=(0, 2**53), fixed=True)
     faces: bool = parameter(False, "Watch the stream for faces, and meet people's eyes.")
     lockstep: bool = parameter(
-        False, 'Wait for all inputs of each frame and drop none. For recordings and simulations.'
+        False,
+        'Wait for all inputs of each frame and drop none. For recordings and simulations.',
+        fixed=True,
     )
 
 
@@ -26,7 +28,10 @@ class TransportParameters(Parameters):
     """How frames travel."""
 
     image_transport: str = parameter(
-        'raw', 'With compressed, frames are on image_raw/compressed.', choices=('raw', 'compressed')
+        'raw',
+        'With any but raw, frames are on image_raw/<transport>. ffmpeg and foxglove carry H.264 '
+        'or H.265.',
+        choices=('raw', 'compressed', 'ffmpeg', 'foxglove'),
     )
 
 

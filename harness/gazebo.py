@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from ament_index_python import get_package_share_path
 
-from ...errors import InputError
-from ...sim.gazebo import WORLD, Gazebo, aim_errors
+from gaze_active_sampling.errors import InputError
+from gaze_active_sampling.sim.gazebo import WORLD, Gazebo, aim_errors
+
 from .session import Process, Session
 
 
