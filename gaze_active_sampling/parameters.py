@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
+from os import PathLike, fspath
 from typing import Any, TypeVar
 
 from .errors import InputError
@@ -43,7 +44,8 @@ class Spec:
             return self._check_item(name, value, type(self.default))
         is_list = hasattr(value, '__len__') and not isinstance(value, str | bytes | Mapping)
         if not is_list or (self.default and len(value) == 0):
-            raise InputError(f'{name} must be a list such as {list(self.default)}, not {value!r}')
+            example = f' such as {list(self.default)}' if self.default else ''
+            raise InputError(f'{name} must be a list{example}, not {value!r}')
         if not self.any_length and len(value) != len(self.default):
             raise InputError(f'{name} must hold {len(self.default)} values, not {len(value)}')
         kind = type(self.default[0]) if self.default else self.item
@@ -53,6 +55,8 @@ class Spec:
         accepted, words = _KINDS[kind]
         if kind is int and isinstance(value, float) and value.is_integer():
             value = int(value)
+        if kind is str and isinstance(value, PathLike):
+            value = fspath(value)
         if not isinstance(value, accepted) or (isinstance(value, bool) and kind is not bool):
             raise InputError(f'{name} must be {words}, not {value!r}')
         value = kind(value)

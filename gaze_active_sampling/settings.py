@@ -13,6 +13,7 @@ from .errors import InputError
 from .geometry.joints import JointParameters
 from .motion.parameters import CameraParameters, FlowParameters
 from .parameters import Parameters
+from .people.parameters import EyeParameters
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Settings:
     shift: ShiftParameters
     joints: JointParameters
     limits: LimitParameters
+    eyes: EyeParameters
 
     @classmethod
     def groups(cls) -> dict[str, type[Parameters]]:
@@ -49,3 +51,8 @@ class Settings:
     def values(self) -> dict[str, Any]:
         """Every parameter's value, by name."""
         return {name: value for group in asdict(self).values() for name, value in group.items()}
+
+    def check_change(self, new: Settings) -> None:
+        """Refuse `new` as the successor of these values if a fixed parameter differs."""
+        for name in self.groups():
+            getattr(self, name).check_change(getattr(new, name))

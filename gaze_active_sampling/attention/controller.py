@@ -1,34 +1,42 @@
-"""The last stage: from the regime and the interest points to a gaze, and a command for the head."""
+"""The last stage: from surprise and the regime to a gaze, and a command for the head."""
 
 from __future__ import annotations
 
 import math
+from collections import deque
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 from ..control.parameters import LimitParameters
 from ..control.supervisor import MotionSupervisor
+from ..errors import InputError
 from ..geometry.joints import JointParameters
-from ..geometry.view import Angles, checked_angles
-from ..signals import Choice, Eyes, FrameInfo, Gaze, Mode
+from ..geometry.view import Angles, View, checked_angles
+from ..signals import SECOND, Choice, Command, Detection, Eyes, FrameInfo, Gaze, Mode, Person
 from ..stage import FrameClock, generator
-from .boredom import Boredom
-from .curiosity import Curiosity
-from .fixation import Fixation
-from .gaze_shifts import GazeShifts
-from .outlook import Outlook
-from .parameters import ShiftParameters
-from .people import People
-from .priority import PriorityMap
-from .pursuit import Pursuit, moved
+from .aim import HeadAim
+from .context import Cells, FrameContext
+from .cues import CueSource
+from .directions import distance, moved
+from .events import EventLog
+from .parameters import ShiftParameters, checked_number
+from .people import carried
+from .priority import NOTICEABLE, PriorityMap
+from .requests import Requests
+from .sources import Source, meeting_point
+from .walk import Walk
 from .workspace import Workspace
+from .zones import is_ignored
 
-_DRIFT_TIME = 0.4  # s
-_SMALL_SHIFT = 1.3  # FOA
+_ARRIVED = 0.03  # rad; more than a servo's sag or a coarse encoder's step
+_PURSUIT_SPEED = 0.02  # rad/s
+_POSES_KEPT = 600  # frames
 
 
 class EyeballController:
     """Chooses the gaze, and steers the head there if it has joints and `drive` is set.
 
-    `now` is a steady clock in nanoseconds, which only the watchdogs read.
+    `now` is a steady clock in nanoseconds, which only the supervisor reads.
     """
 
     def __init__(
@@ -38,115 +46,246 @@ class EyeballController:
         limits: LimitParameters,
         seed: int,
         drive: bool,
+        sources: Sequence[Source] = (),
     ) -> None:
-        self._params, self._limits, self._drive = params, limits, drive
-        self._pilot = MotionSupervisor(joints, limits)
-        self._random = generator(seed, 'shifts')
-        self._clock = FrameClock()
-        self._request: Angles | None = None
-        self._directed: Angles | None = None
+        self._params, self._drive, self._sources = params, drive, sources
+        self.supervisor = MotionSupervisor(joints, limits)
+        self._walk = Walk(params, generator(seed, 'shifts'))
+        self._clock, self._requests = FrameClock(), Requests()
+        self._cues, self._events = CueSource(), EventLog()
+        self._frames: deque[FrameInfo] = deque(maxlen=_POSES_KEPT)
+        self._frame: FrameContext | None = None
+        self._travel = self._new_travel = 0.0
+        self._max_speed, self._goal_speed = limits.max_speed, math.inf
+
+    def configure(
+        self, params: ShiftParameters, joints: JointParameters, limits: LimitParameters
+    ) -> None:
+        """Take new parameters, and keep what is remembered."""
+        self.supervisor.configure(joints, limits)
+        self._walk.configure(params)
+        self._params, self._max_speed = params, limits.max_speed
 
     def observe_joints(self, angles: Angles, now: int) -> None:
         """Take the joints' latest pan and tilt."""
         if self._drive:
-            self._pilot.observe_joints(angles, now)
+            self.supervisor.observe_joints(angles, now)
 
-    def look_at(self, pan: float, tilt: float) -> None:
-        """Direct the gaze, from the next frame on, for `directed_time`."""
-        self._request = checked_angles((pan, tilt), 'look_at')
+    def observe_travel(self, travel: float) -> None:
+        """Take the latest `Motion.travel`."""
+        self._new_travel += max(travel - self._travel, 0.0)
+        self._travel = travel
+
+    def look_at(self, pan: float, tilt: float, duration: float | None = None) -> bool:
+        """Face a direction, and stay for `duration` or `directed_time` once the head is there.
+
+        The result is False if the point must wait, because another stream of them has the head.
+        """
+        direction = checked_angles((pan, tilt), 'look_at')
+        if duration is None:
+            duration = self._params.directed_time
+        return self._requests.look_at(direction, checked_number(duration, 'duration', math.inf))
+
+    def re_aim(self, pan: float, tilt: float) -> None:
+        """Move the running `look_at` without renewing it."""
+        self._requests.re_aim(checked_angles((pan, tilt), 'look_at'))
+
+    def point(self, direction: Angles | None, max_speed: float | None = None) -> None:
+        """Face a goal, which outranks `look_at`, until it is replaced or set to None."""
+        self._requests.goal = None if direction is None else checked_angles(direction, 'the goal')
+        self._goal_speed = max_speed if direction and max_speed else math.inf
+
+    def cue(
+        self, pan: float, tilt: float, strength: float, duration: float, key: Hashable = None
+    ) -> None:
+        """Put a peak on the map for `duration` seconds. A new mover has strength 1."""
+        self._cues.cue((pan, tilt), strength, duration, key)
+
+    def detect(self, detections: Sequence[Detection]) -> None:
+        """Put a detector's findings on the map, in place of its last."""
+        self._cues.detect(detections, self._params)
+
+    def attend(self, person: int | None) -> None:
+        """Stay with one person until they leave. None releases them."""
+        known = [each.id for each in self._frame.people] if self._frame else []
+        if person is not None and person not in known:
+            raise InputError(f'nobody has the id {person!r}; the known ids are {known}')
+        self._requests.person = person
+
+    def park(self) -> None:
+        """Go to `home`, and hold there until `enable`."""
+        self._requests.parked = True
 
     def enable(self, enabled: bool) -> None:
-        """Hold the head or free it. Freeing it clears a fault."""
-        self._pilot.enable(enabled)
+        """Hold the head or free it. Freeing it clears a fault and ends parking."""
+        self.supervisor.enable(enabled)
+        if enabled:
+            self._requests.parked = False
+            self._walk.restart()
 
     def hold_reason(self, now: int) -> str | None:
         """Why the head is being held, if it is."""
-        return self._pilot.hold_reason(now)
+        return self.supervisor.hold_reason(now)
 
     @property
     def faulted(self) -> bool:
         """Whether the head is held until `enable`."""
-        return self._pilot.fault is not None
+        return self.supervisor.fault is not None
+
+    @property
+    def parked(self) -> bool:
+        """Whether the head is at `home`, or on its way there, until `enable`."""
+        return self._requests.parked
+
+    @property
+    def error(self) -> float | None:
+        """Radians that the joints are short of `home`, the goal or `look_at`; None without one."""
+        direction, measured = self._requests.direction(self._params.home), self.supervisor.measured
+        if direction is None or measured is None:
+            return None
+        return distance(measured, self.supervisor.nearest(direction))
+
+    @property
+    def arrived(self) -> bool:
+        """Whether `error` is as small as a head can be expected to make it."""
+        return (error := self.error) is not None and error < _ARRIVED
+
+    def can_face(self, pan: float, tilt: float) -> bool:
+        """Whether a direction is within the head's limits."""
+        return distance((pan, tilt), self.supervisor.nearest((pan, tilt))) < _ARRIVED / 3
+
+    def view_at(self, stamp: int | None) -> View | None:
+        """The view of the picture with this stamp, in today's head-base angles; None if too old.
+
+        A picture newer than the last frame gets that frame's view, as does None.
+        """
+        if self._frames and stamp is None:
+            return self._frames[-1].view
+        if not self._frames or stamp is None or stamp < self._frames[0].stamp - SECOND // 10:
+            return None
+        last = after = self._frames[-1]
+        for before in reversed(self._frames):
+            if before.stamp <= stamp:
+                break
+            after = before
+        share = (stamp - before.stamp) / (after.stamp - before.stamp or math.inf)
+        start, end = (moved(info.view.axis, info.base_turn, 1) for info in (before, after))
+        pan, tilt = moved(moved(start, moved(end, start, -1), share), last.base_turn, -1)
+        return replace(before.view, pan=pan, tilt=tilt)
 
     def step(self, choice: Choice, eyes: Eyes | None, now: int) -> Gaze:
         """The gaze after one frame. `eyes` are the newest known; None when none are looked for."""
-        info, pilot = choice.salience.info, self._pilot
-        seconds = self._advance(info)
+        info = choice.salience.info
         if self._drive:
-            pilot.observe_frame(info, now)
-        held = pilot.hold_reason(now) is not None
-        driven = pilot.measured is not None and info.has_joints
-        arena = Workspace(info.view, pilot.reach if driven and not held else None, self._limits)
+            self.supervisor.observe_frame(info, now)
+        held = self.supervisor.hold_reason(now) is not None
+        steered = self.supervisor.measured is not None and info.has_joints
+        seen = carried(eyes, info)
+        frame = self._advance(choice, seen.people, driven=steered and not held)
 
-        priority = PriorityMap(choice.salience.surprise, info.view.camera)
-        faces = self._people.update(eyes, info, seconds)
-        if faces:
-            priority.add_faces(faces, self._params.face_priority, seconds)
-        if arena.reach:
-            self._boredom.mute(priority, arena, seconds, info.clear)
-            if info.clear:
-                self._curiosity.see(info.view, self._time)
-        people = self._people.known if eyes else None
-        curiosity = self._params.curiosity if arena.reach else 0.0
-        outlook = Outlook(choice, arena, priority, people, self._time, seconds, curiosity)
+        self._map.update(choice.salience.surprise, frame, self._params)
+        directed, person = self._obey(frame)
+        regime = None
+        if not (directed or person):
+            goal = self.supervisor.nearest(self._aim.direction) if frame.driven else info.view.axis
+            regime = self._walk.step(self._map, choice.regime, frame, goal, eyes is not None)
+        if regime and regime is not choice.regime:
+            choice = replace(choice, regime=regime)
 
-        if directed := self._direction(arena):
-            self._shifts.begin(Fixation(directed, self._time))
-        shifted = not directed and self._shifts.step(outlook)
-        fixation = self._shifts.fixation
-        target = fixation.target
-        pixel = info.view.pixel(target.direction)
+        target, direction = self._map.targets.current, self._map.targets.gaze
+        pixel = info.view.pixel(direction)
         x, y = info.view.camera.clip(pixel)
-        if not arena.reach and (x, y) != pixel:
-            target.direction = info.view.direction((x, y))
+        if not frame.driven and (x, y) != pixel:
+            direction = info.view.direction((x, y))
+            self._map.targets.shift(direction, 0.0, frame.foa)
+        command = self._steer(frame, directed, now) if steered else None
+        pan, tilt = self.supervisor.nearest(direction) if frame.driven else direction
 
-        command = None
-        if driven:
-            command = pilot.command(self._aim_at(target, outlook), target.velocity, info.stamp, now)
-        mode = Mode.HOLDING if held else Mode.DIRECTED if directed else fixation.mode(outlook)
-        if arena.reach and mode in (Mode.FIXATING, Mode.PURSUING):
-            self._boredom.follow(target.direction, seconds, arena.foa)
-        pan, tilt = arena.nearest(target.direction)
-        in_view = tuple(face for _, face in faces)
-        return Gaze(choice, x, y, pan, tilt, mode, priority.values, in_view, command, shifted)
+        person = None if directed else person or self._person_at(target.direction, frame)
+        found = not directed and (person is not None or target.worth > NOTICEABLE)
+        return Gaze(
+            choice,
+            x,
+            y,
+            pan,
+            tilt,
+            self._mode(held, bool(directed), found, person),
+            self._map.in_view,
+            seen.faces,
+            command,
+            shifted=regime is not None,
+            people=tuple(each for each in frame.people if each.in_view),
+            attended=person.id if person else None,
+            events=self._events.step(frame.people, (pan, tilt) if found else None, frame.seconds),
+            zones=self._params.ignore_zones,
+            cues=self._cues.directions,
+        )
 
-    def _advance(self, info: FrameInfo) -> float:
-        """Move time, and the target, on to this frame; return the seconds since the last."""
+    def _advance(self, choice: Choice, people: tuple[Person, ...], driven: bool) -> FrameContext:
+        """Move time on to a frame. After a reset, nothing is remembered."""
+        info, shape, last = choice.salience.info, choice.salience.surprise.shape, self._frame
         seconds, fresh = self._clock.tick(info)
-        if fresh:
+        if fresh or last is None:
             camera = info.view.camera
             centre = info.view.direction(((camera.width - 1) / 2, (camera.height - 1) / 2))
-            self._time, self._aim, self._directed = 0.0, centre, None
-            self._people, self._boredom = People(), Boredom(self._params.boredom_time)
-            self._curiosity = Curiosity(self._pilot.reach)
-            self._shifts = GazeShifts(self._params, self._curiosity, self._random, centre)
-        else:
-            self._time += seconds
-            base_turn = moved(info.base_turn, self._base_turn, -1)
-            self._shifts.fixation.target.advance(seconds, base_turn)
-            self._boredom.turn(base_turn)
-        self._base_turn: Angles = info.base_turn
-        return seconds
-
-    def _direction(self, arena: Workspace) -> Angles | None:
-        """The `look_at` direction, while it lasts."""
-        if self._request:
-            self._directed, self._request = self._request, None
-            wait = arena.travel_time(self._directed) + self._params.directed_time
-            self._directed_until = self._time + wait
-        if self._directed and self._time > self._directed_until:
-            self._directed = None
-        return self._directed
-
-    def _aim_at(self, target: Pursuit, outlook: Outlook) -> Angles:
-        """The head's goal. As in people, small shifts are the gaze's alone and the head drifts."""
-        seconds = outlook.seconds
-        aim = moved(self._aim, target.velocity, seconds)
-        error = moved(target.direction, aim, -1)
-        share = (
-            seconds / _DRIFT_TIME + (math.hypot(*error) / (_SMALL_SHIFT * outlook.arena.foa)) ** 4
+            self._map, self._aim = PriorityMap(centre, self._cues, self._sources), HeadAim(centre)
+            self._walk.restart()
+            self._frames.clear()
+            last = None
+        self._frames.append(info)
+        unchanged = last and last.cells.frame_view == info.view and last.cells.shape == shape
+        zones = self._params.ignore_zones
+        self._frame = FrameContext(
+            info,
+            last.time + seconds if last else 0.0,
+            seconds,
+            tuple(each for each in people if not is_ignored((each.pan, each.tilt), zones)),
+            Workspace(info.view, self.supervisor.reach if driven else None),
+            last.cells if last and unchanged else Cells(info.view, shape),
+            moved(info.base_turn, (last.info if last else info).base_turn, -1),
+            self._new_travel,
         )
-        self._aim = moved(aim, error, min(share, 1.0))
-        # The picture is `delay` old, and the head gets there one frame from now.
-        lead = max(outlook.choice.salience.info.delay, 0) + seconds
-        return moved(self._aim, target.velocity, lead)
+        self._new_travel = 0.0
+        return self._frame
+
+    def _obey(self, frame: FrameContext) -> tuple[Angles | None, Person | None]:
+        """Put the gaze where it is asked to be: in a direction, or else on a person."""
+        requests = self._requests
+        requests.advance(frame.seconds, self.arrived or not frame.driven)
+        person = next((each for each in frame.people if each.id == requests.person), None)
+        requests.person = person.id if person else None
+        directed = requests.direction(self._params.home)
+        if direction := directed or (meeting_point(person, frame) if person else None):
+            self._map.targets.shift(direction, 0.0, frame.foa)
+            self._map.targets.place(direction)
+            self._walk.restart()
+        return directed, person
+
+    def _steer(self, frame: FrameContext, directed: Angles | None, now: int) -> Command | None:
+        aim, lead = self._aim, frame.seconds
+        if directed:
+            aim.obey(directed, frame.seconds)
+        else:
+            aim.follow(self._map.targets.current, frame.seconds, frame.foa)
+            lead += max(frame.info.delay, 0)  # the target was there when the picture was taken
+        goal = moved(aim.direction, aim.velocity, lead)
+        pace = min(self._walk.pace, max(self._goal_speed / self._max_speed, 1e-3))
+        return self.supervisor.command(goal, aim.velocity, frame.info.stamp, now, pace)
+
+    def _person_at(self, direction: Angles, frame: FrameContext) -> Person | None:
+        def apart(person: Person) -> float:
+            size = max(person.size / frame.info.view.camera.fx, frame.foa)
+            return distance(direction, (person.pan, person.tilt)) / size
+
+        nearest = min(frame.people, key=apart, default=None)
+        return nearest if nearest and apart(nearest) < 1 else None
+
+    def _mode(self, held: bool, directed: bool, found: bool, person: Person | None) -> Mode:
+        if held or (self.parked and self.arrived):
+            return Mode.HOLDING
+        if not found:
+            return Mode.DIRECTED if directed else Mode.EXPLORING
+        if person and person.face:
+            return Mode.EYE_CONTACT
+        moving = math.hypot(*self._map.targets.current.velocity) > _PURSUIT_SPEED
+        return Mode.PURSUING if moving else Mode.FIXATING

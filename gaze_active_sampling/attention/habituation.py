@@ -1,55 +1,74 @@
-"""Getting used to places that never stop moving: a fan, a screen, a swaying tree."""
+"""The memory of places that never stop moving: a fan, a screen, a swaying tree, a swing."""
 
 from __future__ import annotations
 
-from functools import lru_cache
+import math
 
+import cv2
 import numpy as np
 
-CHANNELS = 2
+from ..geometry.view import Angles
+from .context import FrameContext
+from .panorama import Panorama
+from .parameters import ShiftParameters
 
-_FRINGE = 3  # cells round a familiar place, which its motion reaches now and then
-_STIRRING = 0.04  # the least response that counts as motion
-_PAUSE = 0.35  # s; a shorter lull does not count as rest
-_RECOVERY = 3.0  # how much faster rest undoes familiarity than motion builds it
-_FORGETTING = 40.0  # the same where all around is at rest, so that visitors do not add up
-# Once a place is familiar it quickly becomes more so, or one quiet glance would renew the interest.
-_SETTLING, _SETTLED = 20.0, 1.6
-_RESIDUE = 0.02  # of the surprise, so that a familiar mover still stands out from nothing at all
+_STIRRING = 0.15  # worth
+_RANGE = 2.3  # FOA within which something that goes nowhere is taken to move about
+_AROUND = cv2.getStructuringElement(cv2.MORPH_RECT, (15, 15))
+_FRINGE = cv2.getStructuringElement(cv2.MORPH_RECT, (5, 5))
+_LULL = 3.0  # how much faster a lull undoes familiarity than motion builds it
+_FORGETTING_TIME = 0.5  # s of stillness all around that undo it, so that visitors do not add up
+# A familiar place quickly becomes more so, or one quiet glance would renew the interest.
+_SETTLING, _SETTLED = 20.0, 3.0
+_RESIDUE = 0.02  # of the worth, so that a familiar mover still stands out from nothing at all
 
 
-def habituate(
-    state: np.ndarray, rate: np.ndarray, seen: np.ndarray, seconds: float, habituation_time: float
-) -> np.ndarray:
-    """Update `state`, (CHANNELS, cells), with one frame's 2-D `rate`; return each cell's gain.
+class Habituation:
+    """Counts how long each place has been seen to move. At 1 the place is familiar.
 
-    Familiarity counts the watching time in which something moved in a cell, in units of
-    `habituation_time`. Someone who walks by leaves each cell long before it reaches 1.
+    Someone who walks by leaves each place long before that.
     """
-    lull_left, familiarity = state
-    watched = seen.astype(np.float32) * seconds
-    lull_left -= watched
-    lull_left[rate.ravel() > _STIRRING] = _PAUSE
-    stirring = lull_left > 0
-    growth = np.where(_spread(stirring.reshape(rate.shape)), -_RECOVERY, -_FORGETTING)
-    growth[stirring] = 1
-    gain = np.ones(len(watched), np.float32)
-    if (familiar := familiarity >= 1).any():
-        growth[familiar] = np.where(stirring[familiar], _SETTLING, -_RECOVERY)
-        gain[_spread(familiar.reshape(rate.shape))] = _RESIDUE
-    familiarity += growth * watched / habituation_time
-    np.minimum(np.maximum(familiarity, 0), _SETTLED, out=familiarity)
-    return gain
 
+    def __init__(self) -> None:
+        self._panorama = Panorama(1)
+        self._travel = 0.0
 
-def _spread(mask: np.ndarray) -> np.ndarray:
-    """A flat dilation. OpenCV's would be all that the surprise node loads it for, at tens of MB."""
-    rows, columns = mask.shape
-    spread: np.ndarray = _band(rows) @ mask.astype(np.float32) @ _band(columns) > 0
-    return spread.ravel()
+    def weigh(
+        self,
+        motion: np.ndarray,
+        target: Angles | None,
+        frame: FrameContext,
+        params: ShiftParameters,
+    ) -> None:
+        """Learn from a map of the worth of motion, and take what is familiar out of it."""
+        self._travel += frame.travel
+        if self._travel > frame.foa:  # what was near now lies in another direction
+            self._panorama, self._travel = Panorama(1), 0.0
+        familiarity = self._panorama.recall(frame.info, motion.shape)[0].reshape(motion.shape)
+        familiar = familiarity >= 1
+        if frame.info.clear:
+            familiarity += frame.seconds * self._growth(motion, familiar, target, frame, params)
+            np.minimum(np.maximum(familiarity, 0, out=familiarity), _SETTLED, out=familiarity)
+        if familiar.any():
+            motion[cv2.dilate(familiar.view(np.uint8), _FRINGE).view(bool)] *= _RESIDUE
 
-
-@lru_cache(maxsize=4)
-def _band(size: int) -> np.ndarray:
-    index = np.arange(size)
-    return (np.abs(index[:, None] - index) <= _FRINGE).astype(np.float32)
+    def _growth(
+        self,
+        motion: np.ndarray,
+        familiar: np.ndarray,
+        target: Angles | None,
+        frame: FrameContext,
+        params: ShiftParameters,
+    ) -> np.ndarray:
+        rate = 1 / (params.habituation_time or math.inf)
+        stirring = motion > _STIRRING
+        around = cv2.dilate(stirring.view(np.uint8), _AROUND).view(bool)
+        growth = np.full(motion.shape, -_LULL * rate, np.float32)
+        growth[stirring] = rate
+        if target and frame.driven and params.boredom_time:
+            # A swing leaves each place at rest most of the time; only its path stays in one range.
+            watched = frame.cells.near(*target, _RANGE * frame.foa) > math.exp(-0.5)
+            growth[watched.reshape(motion.shape)] = 1 / params.boredom_time
+        growth[familiar] = _SETTLING * max(rate, 1 / (params.boredom_time or math.inf))
+        growth[~around] = -1 / _FORGETTING_TIME
+        return growth

@@ -1,133 +1,100 @@
-"""The priority map: surprise and faces on one scale, and ways to read it."""
+"""The one map that steers the gaze: the sum of the sources, weighed by the memory."""
 
 from __future__ import annotations
 
-import math
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..geometry.camera import Camera
-from ..signals import Face, Pixel
-from .people import Person
+from ..errors import InputError
+from ..geometry.view import Angles
+from .context import FrameContext
+from .coverage import Coverage
+from .cues import CueSource
+from .directions import Directions
+from .habituation import Habituation
+from .parameters import ShiftParameters
+from .sources import PeopleSource, Source, SurpriseSource
+from .targets import Targets
+from .zones import is_ignored
 
-_SMOOTHING = 0.9  # cells
-_PURSUIT_RADII = 2.5, 2.0  # cells; σ of each step of mean shift
-
-_BESIDE_A_FACE = 0.2  # what is left of the surprise in a person's own face and body
-_FACE_CENTRE = 0.9  # eye distances below the eyes
-_FACE_SIGMA = 0.12  # eye distances
-_STILL_FACE = 0.4
-_CENTRE_BIAS = 3.0  # people look more at faces in the middle of a picture
+NOTICEABLE = 0.25  # the least worth that counts as something being there
+_FLOOR = 1e-3  # the worth of a place with nothing in it
+_HIGHEST = 1e6
 
 
 class PriorityMap:
-    """How much each part of a frame deserves the gaze."""
+    """How much each direction, in view or not, deserves the gaze.
 
-    def __init__(self, surprise: np.ndarray, camera: Camera) -> None:
-        rows, columns = surprise.shape
-        self._scale = columns / camera.width, rows / camera.height
-        self.surprise = _smoothing(rows) @ surprise @ _smoothing(columns)
-        self.values = self.surprise
+    The memory has three parts: `targets` for things, `Habituation` for places that keep moving,
+    and `Coverage` for places that have been seen.
+    """
 
-    def add_faces(self, faces: list[tuple[Person, Face]], height: float, seconds: float) -> None:
-        """Add a peak for each face, higher for a person who moves or speaks."""
-        rows, columns = self.surprise.shape
-        peaks, gain = np.zeros_like(self.surprise), np.ones_like(self.surprise)
-        for person, face in faces:
-            left, right = (complex(*self._to_cells(*eye)) for eye in (face.left, face.right))
-            size = abs(right - left)
-            mouth = (left + right) / 2 + 1j * _FACE_CENTRE * (right - left)
-            x, y = mouth.real, mouth.imag
+    def __init__(self, start: Angles, cues: CueSource, others: Sequence[Source]) -> None:
+        self.targets = Targets(start)
+        self._habituation, self._coverage = Habituation(), Coverage()
+        self._surprise, self._people, self._cues = SurpriseSource(), PeopleSource(0.0), cues
+        self._others = others
 
-            down, across = _bump(rows, y, size + 0.5), _bump(columns, x, size + 0.5)
-            person.stir(float(down @ self.surprise @ across), seconds)
-            # Every face has the same mass: a small one draws as many looks as a large one.
-            sigma = _FACE_SIGMA * size + 0.35
-            weight = (
-                math.tau
-                * height
-                * (_STILL_FACE + person.liveliness)
-                * person.speaking
-                * math.exp(-_CENTRE_BIAS * (x / columns - 0.5) ** 2)
-            )
-            peaks += np.outer(_bump(rows, y, sigma) * weight, _bump(columns, x, sigma))
-            top, side = max(round(y - 3 * size), 0), 3 * size + 1
-            gain[top:, max(round(x - side), 0) : round(x + side) + 1] = _BESIDE_A_FACE
-        self.surprise = self.surprise * gain
-        self.values = self.surprise + peaks
+    def update(self, surprise: np.ndarray, frame: FrameContext, params: ShiftParameters) -> None:
+        """Take in a frame. The targets, and the gaze with them, climb what it shows."""
+        self._frame, self._params = frame, params
+        cells, targets, zones = frame.cells, self.targets, params.ignore_zones
+        if zones:
+            surprise = surprise * ~is_ignored((cells.pan, cells.tilt), zones).reshape(cells.shape)
+        self._surprise.see(surprise, frame)
+        watched = targets.current.direction if targets.current.sighted else None
+        self._habituation.weigh(self._surprise.values, watched, frame, params)
+        self._people.height = params.face_priority
+        self._cues.advance(frame, zones)
+        stimulus = self._sum(cells)
 
-    def greatest_near(self, pixel: Pixel, radius: float) -> float:
-        """The greatest surprise within `radius` pixels each way."""
-        return float(self.surprise[self._square(pixel, radius)].max(initial=0))
+        targets.advance(frame, params)
+        if params.candidates > 1:
+            # The climb ignores what is used up: that would push the gaze off its own target.
+            targets.climb(stimulus.reshape(cells.shape), frame, params.curiosity * frame.driven)
+        self._coverage.advance(frame)
+        if frame.info.clear:
+            self.mark_seen()
+        if frame.driven:
+            self._coverage.survey(frame, zones)
+        self.in_view = self._weigh(stimulus, cells)[0].reshape(cells.shape).astype(np.float32)
 
-    def mute(self, pixel: Pixel, radius: float) -> None:
-        """Keep the gaze from the surprise within `radius` pixels each way. `values` keeps it."""
-        self.surprise = self.surprise.copy()
-        self.surprise[self._square(pixel, radius)] = 0
+    def mark_seen(self) -> None:
+        """Count the present view as seen."""
+        if self._frame.driven:
+            self._coverage.see(self._frame)
 
-    def _square(self, pixel: Pixel, radius: float) -> tuple[slice, slice]:
-        x, y = pixel
-        left, top = (max(round(at), 0) for at in self._to_cells(x - radius, y - radius))
-        right, bottom = (max(round(at) + 1, 0) for at in self._to_cells(x + radius, y + radius))
-        return slice(top, bottom), slice(left, right)
+    def at(self, directions: Directions) -> tuple[np.ndarray, np.ndarray]:
+        """The priority of each direction, and the worth of what is there before it is weighed."""
+        return self._weigh(self._sum(directions), directions)
 
-    def surprise_at(self, pixels: np.ndarray) -> np.ndarray:
-        """The surprise at (N, 2) pixels; 0 outside the frame."""
-        rows, columns = self.surprise.shape
-        cells = np.floor((pixels + 0.5) * self._scale)
-        inside = ((cells >= 0) & (cells < (columns, rows))).all(1)
-        index = (cells[:, 1] * columns + cells[:, 0]) * inside
-        surprise: np.ndarray = self.surprise.take(index.astype(np.intp)) * inside
-        return surprise
+    def _sum(self, directions: Directions) -> np.ndarray:
+        frame = self._frame
+        total = self._surprise.worth(directions, frame)
+        for own in self._people, self._cues:
+            total = total + own.worth(directions, frame)
+        for source in self._others:
+            total = total + _checked(source.worth(directions, frame), source, len(directions))
+        return total
 
-    def peak(self) -> tuple[Pixel, float]:
-        """The most surprising pixel, and its surprise."""
-        row, column = divmod(int(self.surprise.argmax()), self.surprise.shape[1])
-        return self._to_pixels(column, row), float(self.surprise[row, column])
-
-    def peak_near(self, pixel: Pixel) -> tuple[Pixel, float]:
-        """The centre of the mover closest to a pixel of the frame, and its surprise."""
-        x, y = self._to_cells(*pixel)
-        squared, strength = self.surprise * self.surprise, 0.0
-        for radius in _PURSUIT_RADII:
-            down, across = (
-                _window(size, round(2 * at), radius)
-                for size, at in zip(squared.shape, (y, x), strict=True)
-            )
-            (mass, sum_x), (sum_y, _) = (down @ squared @ across.T).tolist()
-            if mass < 1e-9:
-                return pixel, 0.0
-            x, y, strength = sum_x / mass, sum_y / mass, math.sqrt(mass / (math.pi * radius**2))
-        return self._to_pixels(x, y), strength
-
-    def _to_pixels(self, x: float, y: float) -> Pixel:
-        return (x + 0.5) / self._scale[0] - 0.5, (y + 0.5) / self._scale[1] - 0.5
-
-    def _to_cells(self, x: float, y: float) -> Pixel:
-        return (x + 0.5) * self._scale[0] - 0.5, (y + 0.5) * self._scale[1] - 0.5
+    def _weigh(self, stimulus: np.ndarray, directions: Directions) -> tuple[np.ndarray, np.ndarray]:
+        frame, params, targets = self._frame, self._params, self.targets
+        stimulus = np.maximum(stimulus, targets.remembered(directions, frame))
+        priority = stimulus * targets.left(directions, frame) + _FLOOR
+        if frame.driven:
+            priority += params.curiosity * self._coverage.worth(directions, frame)
+            priority *= frame.workspace.ease(directions, targets.current.direction)
+        if params.ignore_zones:
+            priority[is_ignored((directions.pan, directions.tilt), params.ignore_zones)] = 0
+        return priority, stimulus
 
 
-def _bump(size: int, centre: float, sigma: float) -> np.ndarray:
-    """A Gaussian along one axis that sums to 1, unless it lies off the map."""
-    distance = (np.arange(size, dtype=np.float32) - centre) / sigma
-    bump = np.exp(-0.5 * np.minimum(distance**2, 50))
-    scaled: np.ndarray = bump / max(float(bump.sum()), 0.1)
-    return scaled
-
-
-@lru_cache(maxsize=1024)
-def _window(size: int, half_cell: int, radius: float) -> np.ndarray:
-    """A Gaussian along one axis, and the same times each cell's index."""
-    cells = np.arange(size, dtype=np.float32)
-    distance = np.abs(cells - half_cell / 2) / radius
-    weights = np.exp(-0.5 * np.minimum(distance, 3) ** 2) * (distance < 3)
-    return np.array([weights, weights * cells])
-
-
-@lru_cache(maxsize=4)
-def _smoothing(size: int) -> np.ndarray:
-    """A Gaussian blur along one axis, as a matrix: on so small a map that is the quickest way."""
-    distance = np.abs(np.arange(size)[:, None] - np.arange(size))
-    weights = np.exp(-0.5 * (distance / _SMOOTHING) ** 2) * (distance <= 3)
-    return (weights / weights.sum(1).max()).astype(np.float32)
+def _checked(worth: np.ndarray | float, source: Source, count: int) -> np.ndarray:
+    values = np.asarray(worth, np.float32)
+    if values.shape not in ((), (count,)) or not 0 <= values.min() <= values.max() <= _HIGHEST:
+        raise InputError(
+            f'the source {type(source).__name__} must give one worth from 0 to {_HIGHEST:.0f} '
+            f'for each of the {count} directions, or one for all'
+        )
+    return values

@@ -32,6 +32,10 @@ class RegimeSelector:
         self._clock = FrameClock()
         self._ordered = self._disordered = 0.0
 
+    def configure(self, params: RegimeParameters) -> None:
+        """Take new parameters, and keep the counts."""
+        self._params = params
+
     def step(self, salience: Salience) -> Choice:
         """Count this frame and toss the coin."""
         params, info = self._params, salience.info

@@ -10,12 +10,12 @@ from scipy.special import digamma, gammaln
 from ..geometry.camera import Camera
 from ..signals import Motion, Salience
 from ..stage import FrameClock, generator
-from . import habituation
 from .panorama import Panorama
 from .parameters import SurpriseParameters
 
 # The rate expected of a place that was always still. Without it α decays to 0, and Γ(α) is NaN.
 _RESTING_RATE = 0.02
+_GREATEST = 1e6  # keeps a map of any legal parameters within float32
 
 
 def gamma_surprise(shape: np.ndarray, rate: np.ndarray, datum: np.ndarray) -> np.ndarray:
@@ -43,10 +43,12 @@ def draw_points(
 
 
 @lru_cache(maxsize=8)
-def _decay(memories: tuple[float, ...], seconds: float) -> tuple[np.ndarray, np.ndarray]:
-    """1 − ζ and ζβ over one frame, a row for each time scale."""
+def _decay(memories: tuple[float, ...], seconds: float) -> tuple[np.ndarray, ...]:
+    """1 − ζ, ζβ and the surprise of a place that stays still: a row for each time scale."""
     fade = -np.expm1(-np.minimum(seconds / np.array(memories)[:, None], 10))
-    return fade.astype(np.float32), (1 - fade) / fade
+    weight = (1 - fade) / fade
+    resting = gamma_surprise(_RESTING_RATE * weight, weight, np.array(_RESTING_RATE))
+    return fade.astype(np.float32), weight, resting
 
 
 class Surprise:
@@ -60,26 +62,26 @@ class Surprise:
         self._params = params
         self._random = generator(seed, 'surprise')
         self._clock = FrameClock()
+        self._scales = 0
+
+    def configure(self, params: SurpriseParameters) -> None:
+        """Take new parameters. The beliefs are kept unless the number of time scales changes."""
+        self._params = params
 
     def step(self, motion: Motion) -> Salience:
         """How much this frame's motion changes the beliefs, and points drawn from that."""
         params, scales = self._params, len(self._params.surprise_memories)
         seconds, fresh = self._clock.tick(motion.info)
-        if fresh:
-            self._panorama = Panorama(scales + habituation.CHANNELS)
+        if fresh or scales != self._scales:
+            self._scales = scales
+            self._panorama = Panorama(scales)
         state = self._panorama.recall(motion.info, motion.energy.shape)
 
         seen = motion.energy.ravel() >= 0
         rate = np.maximum(motion.energy, 0)
         if params.motion_saturation:
             rate /= rate + params.motion_saturation
-        surprise = self._learn(
-            state[:scales], rate.ravel(), seen, params.surprise_period or seconds
-        )
-        if params.habituation_time:
-            surprise *= habituation.habituate(
-                state[scales:], rate, seen, seconds, params.habituation_time
-            )
+        surprise = self._learn(state, rate.ravel(), seen, params.surprise_period or seconds)
         surprise = surprise.reshape(rate.shape)
 
         camera, count = motion.info.view.camera, params.interest_points
@@ -90,7 +92,7 @@ class Surprise:
         self, means: np.ndarray, rate: np.ndarray, seen: np.ndarray, seconds: float
     ) -> np.ndarray:
         params = self._params
-        fade, weight = _decay(params.surprise_memories, seconds)
+        fade, weight, resting = _decay(params.surprise_memories, seconds)
         data = rate
         if params.cascade:
             data = np.tile(rate, (len(means), 1))
@@ -101,12 +103,17 @@ class Surprise:
         cells = (rate if params.onsets_only else seen).nonzero()[0]
         expected = np.add(means.take(cells, axis=1), _RESTING_RATE, dtype=np.float64)
         observed = np.add(data.take(cells, axis=-1), _RESTING_RATE, dtype=np.float64)
+        divergence = gamma_surprise(expected * weight, weight, observed)
+        # Even a datum that equals the belief narrows it. That is no news, and in the still cells
+        # it would outweigh a small mover.
+        divergence -= resting
         # Times β: a long memory is moved less by one frame, and must not count for less.
-        divergence = gamma_surprise(expected * weight, weight, observed) * weight
+        divergence *= weight
         if params.onsets_only:
             divergence *= observed > expected
         surprise = np.zeros(len(rate), np.float32)
-        surprise[cells] = np.maximum(divergence.sum(0) / len(means), 0) ** params.surprise_exponent
+        mean = np.maximum(divergence.sum(0) / len(means), 0)
+        surprise[cells] = np.minimum(mean**params.surprise_exponent, _GREATEST)
 
         means += (data - means) * seen * fade
         # Left to decay for ever, the means turn denormal, and arithmetic on them crawls.

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..control.parameters import LimitParameters
 from ..geometry.view import Angles, View
+from .directions import Directions
 from .stable import reflect
 
-_FOA = 1 / 8  # of the short side
-_BEYOND = 1.2  # FOA
+_FOA = 1 / 8  # of the view's short side
+_AFTER_A_TURN = 0.4  # what is left of the worth of a place that the head must turn to
+_OUT_OF_REACH = 0.15  # and of one that it can see but cannot face
+_WITHOUT_A_TURN = 1.5  # FOA
 
 
 @dataclass(frozen=True)
@@ -21,35 +24,36 @@ class Workspace:
 
     view: View
     reach: tuple[Angles, Angles] | None  # the least pan and tilt, and the greatest
-    limits: LimitParameters
 
-    @property
+    @cached_property
     def foa(self) -> float:
         """The radius of the focus of attention, in radians."""
         return _FOA * min(self.view.camera.fov)
 
-    def walk(self, origin: Angles, shifts: np.ndarray) -> np.ndarray:
+    def walk(self, origin: Angles, shifts: np.ndarray) -> Directions:
         """The directions x + ξ (Eq. 10) for (N, 2) shifts in FOA, reflected at the borders."""
-        if self.reach:
-            low, high = np.array(self.reach)
-            return reflect(shifts * self.foa + self.nearest(origin), low, high)
         camera = self.view.camera
-        pixels = shifts * (_FOA * min(camera.width, camera.height)) + self.view.pixel(origin)
-        last = np.array([camera.width - 1.0, camera.height - 1.0])
-        return self.view.angles(reflect(pixels, np.zeros(2), last))
-
-    def nearest(self, direction: Angles) -> Angles:
-        """The direction itself, or the nearest that the head can face."""
         if not self.reach:
-            return direction
-        (pan, tilt), (low, high) = direction, self.reach
-        return min(max(pan, low[0]), high[0]), min(max(tilt, low[1]), high[1])
+            pixels = shifts * (_FOA * min(camera.width, camera.height)) + self.view.pixel(origin)
+            last = np.array([camera.width - 1.0, camera.height - 1.0])
+            return Directions(self.view.angles(reflect(pixels, np.zeros(2), last)))
+        # The gaze goes a little further than the head, which still sees what lies there.
+        low, high = np.add(self.reach, [[-3 * self.foa], [3 * self.foa]])
+        if math.isinf(low[0]):
+            low[0], high[0] = origin[0] - math.pi, origin[0] + math.pi
+        return Directions(reflect(shifts * self.foa + origin, low, high))
 
-    def is_beyond(self, direction: Angles) -> bool:
-        """Whether the head cannot bring a direction well into its focus."""
-        return math.dist(direction, self.nearest(direction)) > _BEYOND * self.foa
+    def ease(self, directions: Directions, gaze: Angles) -> np.ndarray | float:
+        """From 0 to 1: how little it costs the head to face each direction.
 
-    def travel_time(self, direction: Angles) -> float:
-        """About how many seconds the head needs to face a direction."""
-        distance = math.dist(self.nearest(direction), self.view.axis) if self.reach else 0.0
-        return distance / self.limits.max_speed + math.sqrt(distance / self.limits.max_acceleration)
+        A forager stays longer in a patch when travel is dear, and so does a head.
+        """
+        if not self.reach:
+            return 1.0
+        here = directions.near(*gaze, _WITHOUT_A_TURN * self.foa)
+        (left, top), (right, bottom) = self.reach
+        pan, tilt = directions.pan, directions.tilt
+        beyond = (pan - pan.clip(left, right)) ** 2 + (tilt - tilt.clip(top, bottom)) ** 2
+        within = _OUT_OF_REACH + (1 - _OUT_OF_REACH) * np.exp(beyond / (-2 * self.foa**2))
+        ease: np.ndarray = (_AFTER_A_TURN + (1 - _AFTER_A_TURN) * here) * within
+        return ease

@@ -20,9 +20,11 @@ def closed_loop(
         sampler.controller.observe_joints(joints, stamp)
         image = head.picture()
         if image is None:
+            if stop := sampler.controller.supervisor.tick(stamp):
+                head.obey(stop)
             continue
         frame = Frame(image, stamp, joints, head.camera)
         gaze = sampler.process(frame)
         if gaze.command:
-            head.command(gaze.command.position, gaze.command.duration)
+            head.obey(gaze.command)
         yield frame, gaze

@@ -1,0 +1,160 @@
+"""The memory of what the gaze has been on, and the drift −∇U of Eq. 1 that follows it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.view import Angles
+from .context import FrameContext
+from .directions import Directions, distance, moved, turn_between
+from .parameters import ShiftParameters
+from .sources import OUT_OF_VIEW_WIDTH
+
+_MOST_TARGETS = 8
+_FAINT = 0.01  # worth below this is nothing
+_CLIMBING_WIDTH = 1.8  # cells; σ of the window of mean shift
+_CLIMBING_TIME = 0.15  # s
+_SAME_TARGET = 1.0  # FOA
+_USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
+_USED_UP = 0.1  # what is left of the worth of a target that has been watched for `dwell_time`
+_FADING_TIME, _LONGEST_PAUSE = 0.08, 0.8  # s in which a worth of 1 fades, and a faint one
+_NOISE_TIME = 0.5  # s
+_FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
+_SPEED_TIME = 0.3  # s
+
+
+@dataclass(eq=False)
+class Target:
+    """A place that the gaze is on or has been on, which moves with whatever is there."""
+
+    direction: Angles
+    worth: float = 0.0  # of what was lately seen there, before the memory weighs it
+    used: float = 0.0  # from 0 to 1
+    velocity: Angles = (0.0, 0.0)  # rad/s
+    noise: float = 0.0  # rad by which its sightings scatter
+    patience: float = _FADING_TIME  # s in which its worth fades once it is seen to be gone
+    sighted: bool = False  # in the last frame
+    hidden: bool = False  # out of view in the last frame
+
+
+class Targets:
+    """A target's worth is used up while it is watched, and comes back while it is not."""
+
+    def __init__(self, direction: Angles) -> None:
+        self.current = Target(direction)
+        self._earlier: list[Target] = []
+        self._offset = (0.0, 0.0)  # of the gaze from the centre of its target
+
+    @property
+    def gaze(self) -> Angles:
+        """Where the last shift landed, drawn towards the centre of the target since."""
+        return moved(self.current.direction, self._offset, 1)
+
+    def shift(self, direction: Angles, worth: float, foa: float) -> bool:
+        """Put the gaze on a direction, and say whether that is another target than before."""
+        old, known = self.current, [self.current, *self._earlier]
+        nearest = min(known, key=lambda target: distance(target.direction, direction))
+        same = distance(nearest.direction, direction) < _SAME_TARGET * foa
+        self.current = nearest if same and nearest.worth > _FAINT else Target(direction, worth)
+        self._offset = turn_between(self.current.direction, direction)
+        self._earlier = [target for target in known if target is not self.current][:_MOST_TARGETS]
+        return self.current is not old
+
+    def place(self, direction: Angles) -> None:
+        """Say exactly where the present target is."""
+        self.current.direction, self._offset = direction, (0.0, 0.0)
+
+    def advance(self, frame: FrameContext, params: ShiftParameters) -> None:
+        """Let a frame's time pass."""
+        seconds, current = frame.seconds, self.current
+        for target in current, *self._earlier:
+            ahead = moved(target.direction, target.velocity, seconds)
+            target.direction = moved(ahead, frame.base_turn, -1)
+        self._offset = moved((0, 0), self._offset, math.exp(-seconds / _CLIMBING_TIME))
+        if current.sighted:
+            current.used = min(current.used + seconds / max(params.dwell_time, 1e-3), 1.0)
+        for target in self._earlier:
+            target.used = max(target.used - seconds / params.inhibition_time, 0.0)
+        self._earlier = [
+            target
+            for target in self._earlier
+            if target.worth > _FAINT
+            and distance(target.direction, current.direction) > _SAME_TARGET * frame.foa / 2
+        ]
+
+    def climb(self, values: np.ndarray, frame: FrameContext, least: float) -> None:
+        """Move each target up a map over the frame, where it finds more than `least` worth."""
+        view, seconds, visible = frame.cells.view, frame.seconds, []
+        for target in self.current, *self._earlier:
+            cell = view.pixel(target.direction)
+            target.hidden = not view.camera.contains(cell)
+            if not target.hidden:
+                visible.append((target, cell))
+            else:
+                self._coast(target, frame, _FORGETTING_TIME)
+        if not visible:
+            return
+        share = -math.expm1(-seconds / _CLIMBING_TIME)
+        found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32))
+        for (target, _), (x, y, worth) in zip(visible, found.tolist(), strict=True):
+            if worth < max(least, _FAINT, 0.1 * target.worth):
+                self._coast(
+                    target, frame, target.patience if frame.info.clear else _FORGETTING_TIME
+                )
+                continue
+            step = turn_between(target.direction, view.direction((x, y)))
+            target.direction = moved(target.direction, step, share)
+            if target.sighted:
+                target.velocity = moved(target.velocity, step, share / (seconds + _SPEED_TIME))
+            target.worth = max(worth, target.worth * math.exp(-seconds / _SPEED_TIME))
+            target.sighted = True
+            # What fades out has probably only paused; what ends at full strength has gone.
+            target.patience = min(_FADING_TIME / worth, _LONGEST_PAUSE)
+            noise = math.hypot(*step) - target.noise
+            target.noise += noise * seconds / (seconds + _NOISE_TIME)
+
+    def _coast(self, target: Target, frame: FrameContext, fading_time: float) -> None:
+        target.worth *= math.exp(-frame.seconds / fading_time - frame.travel / frame.foa)
+        target.velocity = moved((0, 0), target.velocity, math.exp(-frame.seconds / _SPEED_TIME))
+        target.sighted = False
+
+    def remembered(self, directions: Directions, frame: FrameContext) -> np.ndarray | float:
+        """A peak on each target that the frame does not show, so that it stays on the map."""
+        missed = [t for t in (self.current, *self._earlier) if not t.sighted and t.worth > _FAINT]
+        if not missed:
+            return 0.0
+        widths = [(OUT_OF_VIEW_WIDTH if t.hidden else _PEAK_WIDTH) * frame.foa for t in missed]
+        peaks = directions.peaks([target.direction for target in missed], widths)
+        highest: np.ndarray = (peaks * np.array([[t.worth] for t in missed], np.float32)).max(0)
+        return highest
+
+    def left(self, directions: Directions, frame: FrameContext) -> np.ndarray | float:
+        """The share of each direction's worth that is not used up."""
+        used = [target for target in (self.current, *self._earlier) if target.used]
+        if not used:
+            return 1.0
+        widths = [(2 * OUT_OF_VIEW_WIDTH if t.hidden else _USED_WIDTH) * frame.foa for t in used]
+        peaks = directions.peaks([target.direction for target in used], widths)
+        # Flat on top, or the rim of a used-up target would be worth more than its centre.
+        np.minimum(1.5 * peaks, 1, out=peaks)
+        peaks *= np.array([[target.used] for target in used], np.float32)
+        left: np.ndarray = np.exp(math.log(_USED_UP) * peaks.max(0))
+        return left
+
+
+def _mean_shift(values: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """For each of (K, 2) cells of a map, a step up it: rows of x, y and the height about there."""
+    rows, columns = values.shape
+    index = np.arange(max(rows, columns), dtype=np.float32)
+    weights = values * values + 1e-12
+    apart = np.square((cells.T[:, :, None] - index) / _CLIMBING_WIDTH)
+    window = np.exp(-0.5 * np.minimum(apart, 9)) * (apart < 9)
+    across, down = window[0, :, :columns], window[1, :, :rows]
+    by_column, by_row = (down @ weights) * across, (across @ weights.T) * down
+    heights = ((down @ (weights * values)) * across).sum(1)
+    sums = np.array([by_column @ index[:columns], by_row @ index[:rows], heights])
+    means: np.ndarray = (sums / by_row.sum(1)).T
+    return means
