@@ -28,6 +28,8 @@ class HeadAim:
 
     def follow(self, target: Target, seconds: float, foa: float) -> None:
         """Take the gaze's target in the next frame."""
+        if not target.sighted:
+            self.velocity = moved((0, 0), self.velocity, math.exp(-seconds / _SPEED_TIME))
         ahead = moved(self.direction, self.velocity, seconds)
         errors = turn_between(ahead, target.direction)
         last, self._target = self._target, target

@@ -30,6 +30,7 @@ from .zones import is_ignored
 
 _ARRIVED = 0.03  # rad; more than a servo's sag or a coarse encoder's step
 _PURSUIT_SPEED = 0.02  # rad/s
+_LONGEST_LEAD = 0.5  # s
 _POSES_KEPT = 600  # frames
 
 
@@ -267,7 +268,8 @@ class EyeballController:
             aim.obey(directed, frame.seconds)
         else:
             aim.follow(self._map.targets.current, frame.seconds, frame.foa)
-            lead += max(frame.info.delay, 0)  # the target was there when the picture was taken
+            # The target was there when the picture was taken.
+            lead += min(max(frame.info.delay, 0), _LONGEST_LEAD)
         goal = moved(aim.direction, aim.velocity, lead)
         pace = min(self._walk.pace, max(self._goal_speed / self._max_speed, 1e-3))
         return self.supervisor.command(goal, aim.velocity, frame.info.stamp, now, pace)

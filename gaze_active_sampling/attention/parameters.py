@@ -155,8 +155,8 @@ class ShiftParameters(Parameters):
     )
     dwell_time: float = parameter(
         2.0,
-        "Watching uses up nine tenths of a target's worth in this time. Raise it to stay longer "
-        'with one target before others get their turn.',
+        "Watching uses up nine tenths of a target's worth in this time, or in three times as long "
+        'for a driven head. Raise it to stay longer with one target before others get their turn.',
         's',
         limits=(0, 3600),
     )
@@ -248,8 +248,8 @@ class ShiftParameters(Parameters):
                 )
         if len(self.detection_classes) != len(self.detection_weights):
             raise InputError(
-                f'detection_weights must hold one weight for each of the '
-                f'{len(self.detection_classes)} detection_classes, not {len(self.detection_weights)}'
+                f'detection_weights holds {len(self.detection_weights)} weights for '
+                f'{len(self.detection_classes)} detection_classes: give one for each'
             )
 
 

@@ -21,6 +21,7 @@ _SAME_TARGET = 1.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.1  # what is left of the worth of a target that has been watched for `dwell_time`
 _FADING_TIME, _LONGEST_PAUSE = 0.08, 0.8  # s in which a worth of 1 fades, and a faint one
+_HEAD_DWELL = 3.0  # a head, for which a turn is dear, stays this many times as long
 _NOISE_TIME = 0.5  # s
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
 _SPEED_TIME = 0.3  # s
@@ -75,7 +76,8 @@ class Targets:
             target.direction = moved(ahead, frame.base_turn, -1)
         self._offset = moved((0, 0), self._offset, math.exp(-seconds / _CLIMBING_TIME))
         if current.sighted:
-            current.used = min(current.used + seconds / max(params.dwell_time, 1e-3), 1.0)
+            dwell_time = params.dwell_time * (_HEAD_DWELL if frame.driven else 1)
+            current.used = min(current.used + seconds / max(dwell_time, 1e-3), 1.0)
         for target in self._earlier:
             target.used = max(target.used - seconds / params.inhibition_time, 0.0)
         self._earlier = [

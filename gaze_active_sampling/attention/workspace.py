@@ -13,9 +13,9 @@ from .directions import Directions
 from .stable import reflect
 
 _FOA = 1 / 8  # of the view's short side
-_AFTER_A_TURN = 0.4  # what is left of the worth of a place that the head must turn to
+_AFTER_A_TURN = 0.25  # what is left of the worth of a place that the head must turn to
 _OUT_OF_REACH = 0.15  # and of one that it can see but cannot face
-_WITHOUT_A_TURN = 1.5  # FOA
+_WITHOUT_A_TURN = 0.9  # FOA
 
 
 @dataclass(frozen=True)
