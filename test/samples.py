@@ -1,4 +1,6 @@
-"""Small recordings with known content, written with OpenCV and rosbags alone."""
+"""Small recordings with known content, written with OpenCV, PyAV and rosbags alone."""
+
+from fractions import Fraction
 
 import cv2
 import numpy as np
@@ -7,6 +9,17 @@ import pytest
 MS = 1_000_000
 START = 1_700_000_000 * 10**9
 IMAGE, COMPRESSED = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
+PACKETS = {
+    'ffmpeg': (
+        'ffmpeg_image_transport_msgs/msg/FFMPEGPacket',
+        'std_msgs/Header header; int32 width; int32 height; string encoding; uint64 pts; '
+        'uint8 flags; bool is_bigendian; uint8[] data',
+    ),
+    'foxglove': (
+        'foxglove_msgs/msg/CompressedVideo',
+        'builtin_interfaces/Time timestamp; string frame_id; uint8[] data; string format',
+    ),
+}
 
 
 def texture(width, height, seed=0):
@@ -39,6 +52,30 @@ def write_video(path, frames, fps=10, codec='mp4v'):
         writer.write(frame)
     writer.release()
     return path
+
+
+def write_y4m(path, frames, aspect):
+    """A video whose pixels have an aspect such as '2:1'."""
+    height, width = frames[0].shape[:2]
+    planes = (cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes() for frame in frames)
+    header = f'YUV4MPEG2 W{width} H{height} F10:1 Ip A{aspect} C420jpeg\n'.encode()
+    path.write_bytes(header + b''.join(b'FRAME\n' + data for data in planes))
+    return path
+
+
+def video_packets(frames, encoder='libx264', **options):
+    """Each packet with the number of its frame, in the order of sending. Every tenth is a key."""
+    av = pytest.importorskip('av')
+    context, packets = av.CodecContext.create(encoder, 'w'), []
+    context.height, context.width = frames[0].shape[:2]
+    context.pix_fmt, context.time_base, context.gop_size = 'yuv420p', Fraction(1, 10), 10
+    own = {'sc_threshold': '0'} if encoder == 'libx264' else {'x265-params': 'log-level=none'}
+    context.options = {'crf': '12', **own, **options}
+    for number, picture in enumerate(frames):
+        frame = av.VideoFrame.from_ndarray(picture, 'bgr24')
+        frame.pts = number
+        packets += context.encode(frame)
+    return [(packet.pts, bytes(packet)) for packet in packets + context.encode(None)]
 
 
 def write_folder(path, frames):
@@ -106,6 +143,24 @@ class BagBuilder:
 
     def png(self, picture, time, topic='/camera/image_raw/compressed'):
         self.message(topic, COMPRESSED, time, None, 'png', cv2.imencode('.png', picture)[1].ravel())
+
+    def packet(self, form, label, data, time, stamp=None, topic='/camera/video'):
+        """Video as `form` has it: 'compressed', 'ffmpeg' or 'foxglove'."""
+        from rosbags.typesys import get_types_from_msg
+
+        data = np.frombuffer(data, np.uint8)
+        if form == 'compressed':
+            self.message(topic, COMPRESSED, time, stamp, label, data)
+            return
+        kind, fields = PACKETS[form]
+        self._store.register(get_types_from_msg(fields.replace('; ', '\n'), kind))
+        if form == 'ffmpeg':
+            self.message(topic, kind, time, stamp, 0, 0, label, 0, 0, False, data)
+        else:
+            types = self._store.types
+            moment = types['builtin_interfaces/msg/Time'](*divmod(stamp or time, 10**9))
+            message = types[kind](moment, 'camera', data, label)
+            self.raw(topic, kind, time, self._store.serialize_cdr(message, kind))
 
     def joints(self, values, time, stamp=None, topic='/joint_states'):
         fields = list(values), np.array(list(values.values()), float), np.zeros(0), np.zeros(0)

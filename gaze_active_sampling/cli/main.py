@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -58,6 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for name, value in _ENVIRONMENT.items():
         os.environ.setdefault(name, value)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A closed terminal stops the run too, unless nohup has said to ignore it.
+    if hasattr(signal, 'SIGHUP') and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     for number in signal.SIGINT, signal.SIGTERM:  # while Python exits, they would set the status
         atexit.register(signal.signal, number, signal.SIG_IGN)
     try:
@@ -71,6 +75,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _end(str(error), 1)
     except OSError as error:
         return _end(f'{error.filename}: {error.strerror}' if error.filename else str(error), 1)
+    except MemoryError:
+        return _end('there is not enough memory for this input with these parameters', 1)
     except BaseException as error:
         if not _interrupted(error):
             raise
@@ -86,5 +92,6 @@ def _interrupted(error: BaseException | None) -> bool:
 
 
 def _end(message: str, status: int) -> int:
-    print('gaze:', ' '.join(message.splitlines()), file=sys.stderr)
+    with suppress(OSError):  # the terminal may be gone
+        print('gaze:', ' '.join(message.splitlines()), file=sys.stderr)
     return status

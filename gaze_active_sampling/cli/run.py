@@ -31,6 +31,7 @@ def run(args: argparse.Namespace) -> int:
     settings = Settings.load(args.preset, values)
     description = describe(args, args.input, settings.values())
     recording = open_input(args, settings, description)
+    description.stretch = recording.stretch
     seeds = range(args.seed, args.seed + description.observers)
     samplers = [GazeSampler(args.preset, seed, args.faces, **values) for seed in seeds]
     with (

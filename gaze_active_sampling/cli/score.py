@@ -13,6 +13,7 @@ from ..errors import InputError
 from .options import whole_number
 
 _HEADINGS = {
+    'gaze_score': 'gaze score',
     'nss': 'NSS',
     'auc': 'AUC',
     'shift_median': 'median shift px',

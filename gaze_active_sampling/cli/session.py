@@ -19,7 +19,9 @@ from .console import warn
 
 def describe(args: argparse.Namespace, title: str, parameters: dict[str, Any]) -> Run:
     """The description of a run of `gaze run` or `gaze sim` that is about to start."""
-    words = ['gaze', args.command, *([args.input] if args.input else [])]
+    words = ['gaze', args.command]
+    if args.input:
+        words.append(f'./{args.input}' if args.input.startswith('-') else args.input)
     for option in (
         'out',
         'preset',
@@ -35,7 +37,8 @@ def describe(args: argparse.Namespace, title: str, parameters: dict[str, Any]) -
         if value is True:
             words.append(f'--{option}')
         elif value is not None and value is not False:
-            words += [f'--{option}', str(value)]
+            dashed = str(value).startswith('-')  # as a word of its own it would be an option
+            words += [f'--{option}={value}'] if dashed else [f'--{option}', str(value)]
     changed = list(dict(args.set))
     for name in changed:
         value = json.dumps(parameters[name], separators=(',', ':'), ensure_ascii=False)

@@ -14,8 +14,9 @@ import numpy as np
 from ..errors import InputError
 from ..files import replacing
 from ..signals import SECOND, Frame
-from .bag import COMPRESSED_IMAGE, IMAGE, message_types
-from .storage import require_rosbags
+from .bag import message_types
+from .libraries import require
+from .topics import COMPRESSED_IMAGE, IMAGE
 
 _METADATA_VERSION: Final = 8  # from 9 on, Humble cannot parse the QoS field
 
@@ -52,7 +53,7 @@ class BagWriter:
 @contextmanager
 def writing_bag(path: Path, topic: str, jpeg: bool) -> Iterator[BagWriter]:
     """A bag folder, or a bare file if `path` ends in .mcap, that appears only once it is whole."""
-    require_rosbags()
+    require('rosbags', 'a bag')
     from rosbags.rosbag2 import StoragePlugin, Writer
 
     topic = '/' + topic.strip('/')

@@ -1,7 +1,8 @@
 """Whether a video file is whole.
 
-FFmpeg ends a cut file as quietly as a whole one, and its frame count is often an estimate. But
-containers are chains of sized blocks, and in a cut file the last one reaches past the end.
+Through OpenCV and PyAV alike, FFmpeg may end a cut file as quietly as a whole one, and its frame
+count is often an estimate. But containers are chains of sized blocks, and in a cut file the last
+one reaches past the end.
 """
 
 from __future__ import annotations

@@ -11,12 +11,13 @@ import cv2
 import numpy as np
 
 from ..errors import InputError
+from .levels import Levels
 
 MAX_SIDE = 16384
 MAX_PIXELS = 8192 * 8192  # twice an 8K frame
 
-_INTEGER_WHITES = (255, 1023, 4095, 16383, 65535)
-_FLOAT_WHITES = (1, 2, 4, 8, 16, *_INTEGER_WHITES)  # intensities, depths in metres, raw counts
+_SAMPLES = {'8u': 'u1', '16u': 'u2', '16s': 'i2', '32s': 'i4', '32f': 'f4', '64f': 'f8'}
+_DEPTH = '16uc1'  # the encoding in which 0 means that there is no reading (REP 118)
 _DEPTH_HEADER = 12  # bytes that compressed_depth_image_transport puts before its PNG
 
 
@@ -53,7 +54,7 @@ def _layouts() -> dict[str, Layout]:
             f'bayer_gbrg{bits}': Layout(sample, 1, cv2.COLOR_BayerGR2GRAY),
             f'bayer_grbg{bits}': Layout(sample, 1, cv2.COLOR_BayerGB2GRAY),
         }
-    for depth, sample in ('8u', 'u1'), ('16u', 'u2'), ('32f', 'f4'), ('64f', 'f8'):
+    for depth, sample in _SAMPLES.items():
         table |= {
             f'{depth}c1': Layout(sample),
             f'{depth}c3': Layout(sample, 3),
@@ -79,12 +80,12 @@ def check_size(width: int, height: int) -> None:
 class Decoder:
     """Decodes the frames of one camera. A result may be a read-only view of the given bytes.
 
-    No message says how many of 16 bits a sensor uses. White is taken as the top of the smallest
-    usual range that has held every frame so far, so a dark frame stays dark.
+    `unknown` marks the pixels of the latest picture that had no value; it is None if all had one.
     """
 
     def __init__(self) -> None:
-        self._white: dict[str, int] = {}  # by NumPy's kind of sample
+        self.unknown: np.ndarray | None = None
+        self._levels = Levels()
 
     def message(self, message: Any) -> np.ndarray:
         """The picture in a sensor_msgs Image or CompressedImage, from rclpy or from a bag."""
@@ -98,7 +99,7 @@ class Decoder:
     ) -> np.ndarray:
         """The picture in the fields of an Image; `data` is any buffer."""
         check_size(width, height)
-        layout = ENCODINGS.get(encoding.strip().lower())
+        layout = ENCODINGS.get(key := encoding.strip().lower())
         if layout is None:
             raise InputError(f'unknown image encoding {encoding!r}')
         sample = np.dtype(('>' if big_endian else '<') + layout.sample)
@@ -117,7 +118,7 @@ class Decoder:
             pixels = np.ascontiguousarray(pixels).view(sample)
         if layout.channels > 1:
             pixels = pixels.reshape(height, width, layout.channels)
-        return _convert(self._to_bytes(pixels), layout.conversion)
+        return _convert(self.array(pixels, key == _DEPTH), layout.conversion)
 
     def compressed(self, data: Any, format: str = '') -> np.ndarray:
         """The picture in a CompressedImage or an image file. Its bytes say which codec it is."""
@@ -138,25 +139,16 @@ class Decoder:
             conversion = ENCODINGS[source].conversion
         elif pixels.ndim == 3 and 'compressed rgb' in codec:
             conversion = cv2.COLOR_RGB2BGR
-        return _convert(self._to_bytes(pixels), conversion)
+        return _convert(
+            self.array(pixels, source == _DEPTH or 'compresseddepth' in codec), conversion
+        )
 
-    def _to_bytes(self, pixels: np.ndarray) -> np.ndarray:
-        if pixels.dtype == np.uint8:
-            return pixels
-        if pixels.dtype.kind == 'u' and pixels.itemsize == 2:
-            pixels = pixels.astype(np.uint16, copy=False)
-            levels = (self._raise_white(pixels, _INTEGER_WHITES) + 1) // 256
-            # The offset turns OpenCV's rounding into dropping the low bits.
-            return cv2.convertScaleAbs(pixels, alpha=1 / levels, beta=(1 / levels - 1) / 2)
-        with np.errstate(invalid='ignore'):
-            usable = (pixels > 0) & (pixels < np.inf)
-            pixels = np.where(usable, np.minimum(pixels, 65535.0), 0).astype(np.float32)
-        return cv2.convertScaleAbs(pixels, alpha=255 / self._raise_white(pixels, _FLOAT_WHITES))
-
-    def _raise_white(self, pixels: np.ndarray, whites: tuple[int, ...]) -> int:
-        peak = max(float(pixels.max()), self._white.get(pixels.dtype.kind, 0))
-        white = self._white[pixels.dtype.kind] = next(top for top in whites if top >= peak)
-        return white
+    def array(self, pixels: np.ndarray, holes: bool = False) -> np.ndarray:
+        """Pixels of any type as uint8. With `holes`, a 16-bit zero is no value."""
+        self.unknown = None
+        if pixels.dtype != np.uint8:
+            pixels, self.unknown = self._levels.to_bytes(pixels, holes)
+        return pixels
 
 
 def decode_image(

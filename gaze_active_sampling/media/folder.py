@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..signals import SECOND, Frame
 from .decode import Decoder
-from .images import read_image
+from .images import count_pages, read_pages
 from .source import Recording, Warn
 
 DEFAULT_FPS = 30.0
@@ -16,20 +16,21 @@ IMAGE_SUFFIXES = ('.jpg', '.jpeg', '.png', '.bmp', '.tif', '.tiff', '.webp', '.p
 
 
 class ImageSequence(Recording):
-    """One frame a file, at a steady rate."""
+    """One frame a file, or a page of a TIFF stack, at a steady rate."""
 
     def __init__(self, path: Path, files: list[Path], fps: float, warn: Warn) -> None:
         super().__init__(path, warn)
         if not 0.001 <= fps <= 100_000:
             raise InputError(f'the frame rate must be from 0.001 to 100000, not {fps}')
-        self.count = len(files)
+        self.count = count_pages(files[0]) if len(files) == 1 else len(files)
         self._files = [str(file) for file in files]  # a third of the memory of paths
         self._fps = fps
 
     def _read(self) -> Iterator[Frame | InputError]:
         decoder = Decoder()
-        for number, file in enumerate(self._files):
-            try:
-                yield Frame(read_image(file, decoder), round(number / self._fps * SECOND))
-            except InputError as error:
-                yield error
+        pages = (page for file in self._files for page in read_pages(file, decoder))
+        for number, page in enumerate(pages):
+            if isinstance(page, InputError):
+                yield page
+            else:
+                yield Frame(page, round(number / self._fps * SECOND), unknown=decoder.unknown)

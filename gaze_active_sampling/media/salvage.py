@@ -5,22 +5,20 @@ rosbags needs the index at a file's end, which a cut file or a killed recorder's
 
 from __future__ import annotations
 
-import bz2
 import io
 import sqlite3
 import struct
-import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from .compression import MAX_UNPACKED, unpack
+from .libraries import require
 from .source import DamageError
 
 _MCAP_MAGIC = b'\x89MCAP0\r\n'
 _ROS1_MAGIC = b'#ROSBAG V2.0\n'
-_MAX_RECORD = 2**31  # a longer one is a damaged length field
 
 
 class Topic(NamedTuple):
@@ -44,7 +42,7 @@ def scan(path: Path) -> Iterator[Message]:
     with path.open('rb') as file:
         start = file.read(16)
         if start.startswith(_MCAP_MAGIC):
-            file.seek(len(_MCAP_MAGIC))
+            file.seek(0)
             yield from _scan_mcap(file)
         elif start.startswith(_ROS1_MAGIC):
             file.seek(len(_ROS1_MAGIC))
@@ -55,73 +53,70 @@ def scan(path: Path) -> Iterator[Message]:
             raise DamageError('it does not start as an MCAP, SQLite or ROS 1 bag does')
 
 
-def decompressor(name: str) -> Any:
-    """A streaming decompressor, which gives what it can of a cut chunk. rosbags brings each."""
-    if name == 'bz2':
-        return bz2.BZ2Decompressor()
-    if name == 'lz4':
-        return import_module('lz4.frame').LZ4FrameDecompressor()
-    if name == 'zstd':
-        home = 'compression' if sys.version_info >= (3, 14) else 'backports'
-        return import_module(f'{home}.zstd').ZstdDecompressor()
-    raise DamageError(f'a chunk has the unknown compression {name!r}')
-
-
-def _chunk(data: bytes, compression: str) -> BinaryIO:
-    plain = compression in ('', 'none')
-    return io.BytesIO(data if plain else decompressor(compression).decompress(data))
-
-
 def _kind(name: str) -> str:
     return name if '/msg/' in name else name.replace('/', '/msg/')
-
-
-def _sized(stream: BinaryIO, width: int = 4) -> tuple[bytes, bool]:
-    """The bytes after a length field, and whether all of them are there."""
-    field = stream.read(width)
-    length = int.from_bytes(field, 'little')
-    data = stream.read(length) if length < _MAX_RECORD else b''
-    return data, len(field) == width and len(data) == length
-
-
-def _text(stream: BinaryIO) -> str:
-    return _sized(stream)[0].decode(errors='replace')
 
 
 def _cut(file: BinaryIO) -> DamageError:
     return DamageError(f'it breaks off at byte {file.tell():,}')
 
 
-def _mcap_records(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
-    while (code := stream.read(1)) and code[0]:
-        body, whole = _sized(stream, 8)
-        if code[0] == 0x06 and len(body) > 40:
-            chunk = io.BytesIO(body)
-            chunk.seek(28)
-            compression = _text(chunk)
-            yield from _mcap_records(_chunk(_sized(chunk, 8)[0], compression))
-        if not whole:
-            return
-        yield code[0], body
+class _Watched:
+    """A stream that notes when it runs out, since mcap hands on a cut record as it is."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self.ran_out = False
+
+    def read(self, size: int) -> bytes:
+        data = self._stream.read(min(size, MAX_UNPACKED))
+        self.ran_out |= len(data) < size
+        return data or b'\0'  # given nothing at all, mcap would drop a cut chunk whole
+
+
+def _mcap_records(stream: BinaryIO, in_chunk: bool) -> Iterator[Any]:
+    """The whole records, with those of a cut chunk too."""
+    from mcap.records import Chunk
+    from mcap.stream_reader import StreamReader
+
+    watched: Any = _Watched(stream)
+    reader = StreamReader(watched, in_chunk, emit_chunks=True, record_size_limit=MAX_UNPACKED)
+    try:
+        for record in reader.records:
+            if isinstance(record, Chunk):
+                yield from _mcap_records(io.BytesIO(unpack(record.data, record.compression)), True)
+            elif not watched.ran_out:
+                yield record
+    except Exception:
+        if not watched.ran_out:
+            raise
 
 
 def _scan_mcap(file: BinaryIO) -> Iterator[Message]:
+    require('mcap', 'an MCAP file that is cut or has no index')
+    from mcap import records
+
     kinds: dict[int, str] = {}
     topics: dict[int, Topic] = {}
-    for code, body in _mcap_records(file):
-        record = io.BytesIO(body)
-        if code == 0x03:  # schema
-            (schema,) = struct.unpack('<H', record.read(2))
-            kinds[schema] = _kind(_text(record))
-        elif code == 0x04:  # channel
-            channel, schema = struct.unpack('<HH', record.read(4))
-            topics[channel] = Topic(_text(record), kinds.get(schema, ''), _text(record) == 'ros1')
-        elif code == 0x05:  # message
-            channel, _, time, _ = struct.unpack('<HIQQ', record.read(22))
-            yield Message(topics[channel], time, record.read())
-        elif code == 0x02:  # footer
+    for record in _mcap_records(file, False):
+        if isinstance(record, records.Message):
+            yield Message(topics[record.channel_id], record.log_time, record.data)
+        elif isinstance(record, records.Schema):
+            kinds[record.id] = _kind(record.name)
+        elif isinstance(record, records.Channel):
+            ros1 = record.message_encoding == 'ros1'
+            topics[record.id] = Topic(record.topic, kinds.get(record.schema_id, ''), ros1)
+        elif isinstance(record, records.Footer):
             return
     raise _cut(file)
+
+
+def _sized(stream: BinaryIO) -> tuple[bytes, bool]:
+    """The bytes after a ROS 1 length field, and whether all of them are there."""
+    field = stream.read(4)
+    length = int.from_bytes(field, 'little')
+    data = stream.read(length) if length <= MAX_UNPACKED else b''
+    return data, len(field) == 4 and len(data) == length
 
 
 def _ros1_fields(header: bytes) -> dict[bytes, bytes]:
@@ -141,7 +136,8 @@ def _ros1_records(stream: BinaryIO) -> Iterator[tuple[dict[bytes, bytes], bytes]
         body, whole = _sized(stream)
         if fields.get(b'op') == b'\x05':
             # The length of a chunk is filled in when it is closed; until then it is 0.
-            yield from _ros1_records(_chunk(body or stream.read(), fields[b'compression'].decode()))
+            chunk = unpack(body or stream.read(MAX_UNPACKED), fields[b'compression'].decode())
+            yield from _ros1_records(io.BytesIO(chunk))
         if not whole:
             return
         yield fields, body

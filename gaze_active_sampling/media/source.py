@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from pathlib import Path
 
 from ..errors import InputError
@@ -29,6 +30,7 @@ class Recording(ABC):
         self.path = path
         self.count: int | None = None  # frames promised by the file; may be an estimate
         self.topic: str | None = None
+        self.stretch = 1.0, 1.0  # by which the frames were widened or heightened to square pixels
         self.skipped = 0  # in the latest pass
         self._warn = warn
 
@@ -66,10 +68,20 @@ class Recording(ABC):
         """Each frame, or what is wrong with it."""
 
 
-def natural_order(path: Path) -> tuple[list[str | int], str]:
-    """A sort key that puts 2.jpg before 10.jpg, in any letter case."""
-    parts = re.split(r'(\d+)', path.stem.casefold())
-    return [int(part) if i % 2 else part for i, part in enumerate(parts)], path.name
+def in_natural_order(paths: Iterable[Path]) -> list[Path]:
+    """Sorted with 2.jpg before 10.jpg and 1.25.jpg before 1.5.jpg, in any letter case."""
+    paths = list(paths)
+    fractions = {digits for path in paths for digits in re.findall(r'(?<=\d\.)\d+', path.stem)}
+    # After a point, a counter has no leading zero, and a decimal of varying length no trailing one.
+    long = [digits for digits in fractions if len(digits) > 1]
+    counted = any(d[-1] == '0' for d in long) and not any(d[0] == '0' for d in long)
+    number = re.compile(r'(\d+)' if counted else r'(\d+(?:\.\d+)?)')
+
+    def key(path: Path) -> tuple[list[str | Decimal], str]:
+        parts = number.split(path.stem.casefold())
+        return [Decimal(part) if i % 2 else part for i, part in enumerate(parts)], path.name
+
+    return sorted(paths, key=key)
 
 
 def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
@@ -79,4 +91,4 @@ def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
         for path in folder.iterdir()
         if path.name.lower().endswith(suffixes) and path.name[0] != '.' and not path.is_dir()
     )
-    return sorted(files, key=natural_order)
+    return in_natural_order(files)

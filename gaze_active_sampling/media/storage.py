@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..errors import InputError
-from .salvage import Message, Topic, decompressor, needs_scan, scan
+from .compression import cap_rosbags, unpack, unpack_file
+from .libraries import require
+from .salvage import Message, Topic, needs_scan, scan
 from .source import DamageError, files_in
 
 BAG_SUFFIXES = ('.mcap', '.db3', '.bag', '.bag.active', '.mcap.zstd', '.db3.zstd')
@@ -24,7 +24,8 @@ class Storage:
     """A bag folder or a single file: ROS 2 or ROS 1, split or compressed, whole or damaged."""
 
     def __init__(self, path: Path) -> None:
-        require_rosbags()
+        require('rosbags', 'a bag')
+        cap_rosbags()
         self._unpacked: TemporaryDirectory[str] | None = None
         self._parts: list[_Part] = []
         for file in _listed_files(path) if path.is_dir() else [path]:
@@ -41,29 +42,15 @@ class Storage:
     def _unpack(self, file: Path) -> Path:
         self._unpacked = self._unpacked or TemporaryDirectory(prefix='gaze-bag-')
         target = Path(self._unpacked.name, file.stem)
-        unpacker = decompressor('zstd')
-        with file.open('rb') as source, target.open('wb') as sink:
-            # What a damaged archive lacks is found missing when the storage file is read.
-            while (block := source.read(1 << 16)) and not unpacker.eof:
-                try:
-                    data = unpacker.decompress(block)
-                except Exception:
-                    break
-                sink.write(data)
+        unpack_file(file, target)
         return target
-
-
-def require_rosbags() -> None:
-    """Say how to get rosbags, which no ROS distribution packages."""
-    if find_spec('rosbags') is None:
-        raise InputError(f'bags need the rosbags library: {sys.executable} -m pip install rosbags')
 
 
 def unpacked(topic: Topic, data: bytes) -> bytes:
     """A message's own bytes, in a bag that may compress each message."""
     if topic.ros1 or data[:4] != _ZSTD_MAGIC:
         return data
-    return bytes(decompressor('zstd').decompress(data))
+    return unpack(data, 'zstd')
 
 
 def _listed_files(folder: Path) -> list[Path]:

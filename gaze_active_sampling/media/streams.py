@@ -6,16 +6,17 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ..geometry.camera import Camera
 from ..geometry.joints import JointParameters
 from ..geometry.view import Angles
 from ..signals import SECOND
+from .intrinsics import read_camera as read_camera
 
 _MAX_JOINT = 1e4  # rad; beyond it a value is a driver's placeholder
 _MAX_SKEW = SECOND  # stamps whose ages differ by more are not on one clock
 # Seconds by which joints may be ahead of the frames that arrive with them, if both are on one
 # clock: pictures can be slow to come, but joints are not. Two ranges avoid dithering.
 _LEAD_TO_KEEP, _LEAD_TO_REGAIN = (-0.15, 1.0), (-0.03, 0.8)
+_YOUNG = 60 * SECOND  # a clock that was once seen so low began at zero, and may do so again
 _MIN_STEP = SECOND // 1000
 _DRIFT = 0.01  # share of a longer delay that is believed at each frame
 
@@ -24,20 +25,6 @@ def stamp_of(message: Any) -> int:
     """A message's header stamp in nanoseconds; 0 if it is unset."""
     stamp = message.header.stamp
     return max(int(stamp.sec) * SECOND + int(stamp.nanosec), 0)
-
-
-def read_camera(info: Any) -> Camera | None:
-    """The intrinsics in a CameraInfo, for the part of the sensor that is read; None if unset."""
-    # ROS 1 names the matrices in capitals.
-    k, p, d = (getattr(info, name if hasattr(info, name) else name.upper()) for name in 'kpd')
-    width, height, roi = info.width, info.height, info.roi
-    k, p = list(k), list(p)
-    if roi.width and roi.height:
-        width, height = roi.width, roi.height
-        for matrix, cy in (k, 5), (p, 6):
-            matrix[2] -= roi.x_offset
-            matrix[cy] -= roi.y_offset
-    return Camera.from_info(width, height, k, p, d, info.distortion_model)
 
 
 class JointReader:
@@ -80,11 +67,13 @@ class Timeline:
         self._frame_clock: int | None = None  # the frames' time minus arrival time
         self._frames_stamped = self._joints_stamped = True
         self._time = 0
+        self._from_zero = False
 
     def frame(self, stamp: int, arrival: int) -> int:
         """The time of a frame."""
         last, self._last_frame = self._last_frame, stamp
-        self._frames_stamped = stamp > 0 and stamp != last
+        self._frames_stamped = (stamp > 0 or self._from_zero) and stamp != last
+        self._from_zero |= 0 < stamp < _YOUNG
         clock, known = stamp - arrival, self._frame_clock
         if last is None or known is None:  # a recording or a simulation may well begin at zero
             self._frame_clock, self._time = clock, stamp

@@ -1,4 +1,4 @@
-"""Video files, read and written through OpenCV's FFmpeg."""
+"""Video files, read through OpenCV's FFmpeg, which every ROS installation has."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from ..errors import InputError
 from ..signals import SECOND, Frame
@@ -17,6 +18,8 @@ from .source import DamageError, Recording, Warn
 
 _RETRIES = 300  # OpenCV reports a bad packet just as it does the end of the file
 _DISTRUST = 30  # frames after a timestamp that went back
+_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_MOST_STRETCH = 4  # a pixel aspect beyond it is a damaged header
 
 
 class VideoClock:
@@ -48,7 +51,10 @@ class VideoClock:
 
 
 class Video(Recording):
-    """A video's frames at their own timestamps, so the rate may vary."""
+    """A video's frames at their own timestamps, so the rate may vary.
+
+    They are as a player shows them: upright, and with square pixels.
+    """
 
     def __init__(self, path: Path, warn: Warn) -> None:
         super().__init__(path, warn)
@@ -56,6 +62,9 @@ class Video(Recording):
         self._unused: cv2.VideoCapture | None = self._open()
         count = self._unused.get(cv2.CAP_PROP_FRAME_COUNT)
         self.count = int(count) if 0 < count < 1e9 else None
+        self._turn = _clockwise_turn(self._unused)
+        across, down = _stretch(self._unused)
+        self.stretch = (down, across) if self._turn % 180 else (across, down)
 
     def _open(self) -> cv2.VideoCapture:
         capture = cv2.VideoCapture(ffmpeg_name(self.path), cv2.CAP_FFMPEG)
@@ -69,7 +78,7 @@ class Video(Recording):
             check_size(*map(int, size))
         except InputError as error:
             raise InputError(f'{self.path}: {error}') from None
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # the default differs between versions
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)  # see _clockwise_turn
         return capture
 
     def _read(self) -> Iterator[Frame | InputError]:
@@ -85,13 +94,37 @@ class Video(Recording):
                 for _ in range(failures):
                     yield InputError('it cannot be decoded')
                 seen, failures = seen + failures + 1, 0
-                yield Frame(image, clock.time(seen - 1, capture.get(cv2.CAP_PROP_POS_MSEC)))
+                stamp = clock.time(seen - 1, capture.get(cv2.CAP_PROP_POS_MSEC))
+                yield Frame(self._as_shown(image), stamp)
         finally:
             capture.release()
         if self._cut:
             raise DamageError(self._cut)
         if seen < (self.count or 0) and _ends_in_zeros(self.path):
             raise DamageError(f'zeros stand in place of the rest of its {self.count} frames')
+
+    def _as_shown(self, image: np.ndarray) -> np.ndarray:
+        if self._turn in _TURNS:
+            image = cv2.rotate(image, _TURNS[self._turn])
+        if self.stretch != (1, 1):
+            image = cv2.resize(image, None, fx=self.stretch[0], fy=self.stretch[1])
+        return image
+
+
+def _clockwise_turn(capture: cv2.VideoCapture) -> int:
+    """The degrees by which the rotation tag says to turn the stored pictures."""
+    degrees = round(capture.get(cv2.CAP_PROP_ORIENTATION_META))
+    # This one release counts the other way, and so turns portrait videos upside down.
+    return (-degrees if cv2.__version__.startswith('4.6.') else degrees) % 360
+
+
+def _stretch(capture: cv2.VideoCapture) -> tuple[float, float]:
+    """The factors for the stored width and height that make the pixels square."""
+    wide, high = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    aspect = wide / high if wide > 0 and high > 0 else 1.0
+    if abs(aspect - 1) < 0.01 or not 1 / _MOST_STRETCH <= aspect <= _MOST_STRETCH:
+        return 1.0, 1.0
+    return max(aspect, 1.0), max(1 / aspect, 1.0)
 
 
 def ffmpeg_name(path: Path) -> str:

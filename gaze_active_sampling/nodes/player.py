@@ -13,8 +13,8 @@ from ..signals import SECOND, Frame
 from .support.base import GazeNode
 from .support.camera_output import CameraOutput
 from .support.health import WARN, Status
-from .support.loop import spin, stop
 from .support.parameters import InputParameters, PlayerParameters
+from .support.spinning import spin, stop
 
 _POLL = SECOND // 20
 _LINGER = SECOND // 2  # for the last frame to pass through the nodes

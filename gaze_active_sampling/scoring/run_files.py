@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
@@ -14,10 +14,12 @@ import numpy as np
 from ..errors import InputError
 from .measures import Size
 
-FORMAT = 1
+FORMAT = 2  # 2 added the columns `people` and `attended`, and `stretch`
 DESCRIPTION, SCANPATH, PRIORITY = 'run.json', 'scanpath.csv', 'priority.npz'
 
 _BLOCK = 256  # maps to an array
+_MAX_CELLS = 4096**2
+_MAX_SIDE = 2**16  # px
 
 
 class MapWriter:
@@ -57,12 +59,26 @@ class MapWriter:
 
 def read_maps(folder: Path) -> Iterator[tuple[int, np.ndarray]]:
     """Each frame's number and priority map."""
+    path = folder / PRIORITY
     try:
-        with (folder / PRIORITY).open('rb') as file, np.load(file) as archive:
-            for first in archive.files:
-                yield from enumerate(archive[first], int(first))
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise InputError(f'{folder / PRIORITY} is damaged') from None
+        with path.open('rb') as file, zipfile.ZipFile(file) as archive:
+            for name in archive.namelist():
+                with archive.open(name) as entry:
+                    yield from enumerate(_maps_in(entry), int(name.removesuffix('.npy')))
+    except OSError as error:
+        raise InputError(f'{path}: {error.strerror or "it is damaged"}') from None
+    except Exception:  # damaged bytes make zipfile and NumPy fail in many ways
+        raise InputError(f'{path} is damaged') from None
+
+
+def _maps_in(entry: IO[bytes]) -> Iterator[np.ndarray]:
+    """One map at a time, since NumPy would allocate whatever size the header claims."""
+    np.lib.format.read_magic(entry)
+    (count, rows, columns), by_column, kind = np.lib.format.read_array_header_1_0(entry)
+    if by_column or kind != np.uint8 or not 0 < rows * columns <= _MAX_CELLS:
+        raise ValueError('not a stack of maps')
+    for _ in range(count):
+        yield np.frombuffer(entry.read(rows * columns), np.uint8).reshape(rows, columns)
 
 
 def read_size(folder: Path) -> Size:
@@ -74,7 +90,10 @@ def read_size(folder: Path) -> Size:
         description = json.loads(path.read_bytes())
         version = int(description['format'])
         if version <= FORMAT:
-            return int(description['width']), int(description['height'])
-    except (ValueError, KeyError, TypeError):
+            size = int(description['width']), int(description['height'])
+            if not 0 < min(size) <= max(size) <= _MAX_SIDE:
+                raise ValueError(size)
+            return size
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise InputError(f'{path} is damaged') from None
     raise InputError(f'{path} has format {version}, from a newer version: this one reads {FORMAT}')

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from . import measures
+from . import measures, paths
 from .labels import Track, by_frame
 from .measures import Size
 
@@ -25,7 +26,7 @@ class Scores:
 
 
 def score_boxes(run: list[Track], boxes: dict[int, np.ndarray], size: Size) -> Scores:
-    """The share of gazes near and inside a box, over the frames that have one."""
+    """The share of gazes on, near and inside a box, over the frames that have one."""
     gazes, random = by_frame(run), np.random.default_rng(0)
     frames = _common(gazes, boxes)
     _check_units(np.concatenate([b[:, :2] + b[:, 2:] / 2 for b in boxes.values()]), size)
@@ -37,40 +38,47 @@ def score_boxes(run: list[Track], boxes: dict[int, np.ndarray], size: Size) -> S
             'random': _anywhere(random, _RANDOM_POINTS, size),
         }
         for name, points in contenders.items():
-            near = measures.near(points, boxes[frame], size)
-            shares[name].append((near.mean(), measures.inside(points, boxes[frame]).mean()))
-    return Scores(len(frames), _means(shares, ('near', 'inside')))
+            gaps = measures.box_distance(points, boxes[frame]) / min(size)
+            shares[name].append([np.mean(gaps <= reach) for reach in (paths.ON, measures.NEAR, 0)])
+    return Scores(len(frames), _means(shares, ('on', 'near', 'inside')))
 
 
 def score_fixations(
     run: list[Track], maps: Iterable[tuple[int, np.ndarray]], people: list[Track], size: Size
 ) -> Scores:
-    """NSS and AUC of the priority map and of the gaze, and how its shifts compare with people's."""
+    """How well the gaze, and the map that it is drawn from, agree with where people looked."""
     gazes, fixations, random = by_frame(run), by_frame(people), np.random.default_rng(0)
     frames = set(_common(gazes, fixations))
     _check_units(np.concatenate(list(fixations.values())), size)
-    centre = measures.point_map(_centre(size), size)
-    values, wandering = defaultdict(list), {}
+    centre, choice = measures.point_map(_centre(size), size), np.random.default_rng(1)
+    values, own, wandering = defaultdict(list), defaultdict(list), {}
     for frame, priority in maps:
         if frame not in frames or not len(seen := measures.on_screen(fixations[frame], size)):
             continue
         guesses = _anywhere(random, len(gazes[frame]), size)
         wandering[frame] = tuple(guesses[0])
         contenders = {
-            'priority': measures.scoring_map(priority, size),
             'gaze': measures.point_map(gazes[frame], size),
+            'priority': measures.scoring_map(priority, size),
             'centre': centre,
             'random': measures.point_map(guesses, size),
         }
         for name, saliency in contenders.items():
             values[name].append(
-                (measures.nss(saliency, seen, size), measures.auc(saliency, seen, size))
+                [measures.nss(saliency, seen, size), measures.auc(saliency, seen, size)]
             )
+        points = np.concatenate([_centre(size), guesses, gazes[frame]])
+        scores = np.split(paths.gaze_scores(points, seen, size), [1, 1 + len(guesses)])
+        for name, score in zip(('centre', 'random', 'gaze'), scores, strict=True):
+            own[name].append([score.mean()])
+        if len(seen) > 1:  # one person, drawn afresh for each frame, against the others
+            one = int(choice.integers(len(seen)))
+            own['people'].append([paths.gaze_scores(seen[one], np.delete(seen, one, 0), size)[0]])
     if not wandering:
         raise InputError("no fixation in the run's frames lies inside the picture")
 
-    rows = _means(values, ('nss', 'auc'))
-    rows['people'] = {}
+    of_points, of_maps = _means(own, ('gaze_score',)), _means(values, ('nss', 'auc'))
+    rows = {name: of_points.get(name, {}) | of_maps.get(name, {}) for name in [*of_maps, 'people']}
     human = _shift_lengths(people, frames, size)
     for name, tracks in ('gaze', run), ('random', [wandering]), ('people', people):
         if len(lengths := _shift_lengths(tracks, frames, size)):
@@ -81,8 +89,8 @@ def score_fixations(
 
 
 def _shift_lengths(tracks: list[Track], frames: set[int], size: Size) -> np.ndarray:
-    paths = ([track[frame] for frame in sorted(frames & track.keys())] for track in tracks)
-    return np.concatenate([measures.shift_lengths(path, size) for path in paths])
+    walks = ([track[frame] for frame in sorted(frames & track.keys())] for track in tracks)
+    return np.concatenate([measures.shift_lengths(path, size) for path in walks])
 
 
 def _common(gazes: dict[int, np.ndarray], labels: dict[int, np.ndarray]) -> list[int]:
@@ -112,7 +120,7 @@ def _anywhere(random: np.random.Generator, count: int, size: Size) -> np.ndarray
 
 
 def _means(
-    values: dict[str, list[tuple[float, float]]], names: tuple[str, str]
+    values: dict[str, list[list[Any]]], names: tuple[str, ...]
 ) -> dict[str, dict[str, float | None]]:
     return {
         contender: dict(zip(names, np.mean(pairs, axis=0).tolist(), strict=True))

@@ -18,6 +18,7 @@ from samples import (
     write_bag,
     write_folder,
     write_video,
+    write_y4m,
 )
 
 from gaze_active_sampling import GazeSampler
@@ -66,6 +67,33 @@ def test_the_recorded_command_repeats_the_run_byte_for_byte(gaze, tmp_path):
     }
     gaze(json.loads(first[tmp_path / 'out' / 'run.json'])['command'].removeprefix('gaze '))
     assert {path: path.read_bytes() for path in first} == first
+
+
+def test_the_recorded_command_survives_names_that_start_with_a_dash(gaze, clip, tmp_path):
+    clip.rename(tmp_path / '-a.mp4')
+    gaze('run --out ./-o -- -a.mp4')
+    first = scanpath('-o')
+    gaze(json.loads((tmp_path / '-o' / 'run.json').read_text())['command'].removeprefix('gaze '))
+    assert scanpath('-o') == first
+
+
+def test_the_overlay_is_what_browsers_play_and_never_replaces_its_own_input(gaze, clip, tmp_path):
+    gaze('run clip.mp4 --out out --video')
+    film = (tmp_path / 'out' / 'overlay.mp4').read_bytes()
+    assert film.index(b'moov') < film.index(b'avcC') < film.index(b'mdat')
+    assert film[film.index(b'avcC') + 5] in (66, 77, 100)  # H.264's profiles with 8 bits in 4:2:0
+    for command in 'run', 'sim':
+        output = gaze(f'{command} out/overlay.mp4 --out out/../out --video', status=1)
+        assert 'would replace the input' in output.err
+    assert (tmp_path / 'out' / 'overlay.mp4').read_bytes() == film
+
+
+def test_the_scanpath_of_an_anamorphic_video_is_in_its_stored_pixels(gaze, tmp_path):
+    write_y4m(tmp_path / 'a.y4m', [cv2.resize(frame, (80, 120)) for frame in walk(40)], '2:1')
+    gaze('run a.y4m --out out')
+    walker = [walker_at(number, (80, 120)) for number in range(40)]
+    assert np.median(np.abs(np.subtract(points(scanpath()), walker))) < 8
+    assert json.loads((tmp_path / 'out' / 'run.json').read_text())['width'] == 80
 
 
 def test_each_observer_is_the_run_of_its_own_seed(gaze, clip):

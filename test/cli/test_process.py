@@ -39,12 +39,12 @@ def test_help_loads_no_heavy_library(command):
     assert 'numpy' not in result.stderr
 
 
-@pytest.mark.parametrize('number', [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize('number', [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_a_run_quietly(number):
     with subprocess.Popen(
         [*GAZE, 'sim', '--out', 'out', '--video', '--duration', '9999'],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # as in a terminal
     ) as process:
         while process.poll() is None and not list(Path('out').glob('.*/overlay.mp4')):
             time.sleep(0.02)

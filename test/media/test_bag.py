@@ -12,6 +12,7 @@ from samples import IMAGE, MS, START, BagBuilder, cut, texture, walk, write_bag
 
 from gaze_active_sampling.errors import InputError
 from gaze_active_sampling.geometry.joints import JointParameters
+from gaze_active_sampling.media import compression
 from gaze_active_sampling.media.recording import open_recording
 from gaze_active_sampling.media.source import DamageError
 
@@ -149,6 +150,33 @@ def test_several_image_topics_are_listed_and_one_can_be_chosen(tmp_path):
         assert_first_frames([next(iter(open_recording(bag.path, topic)))])
 
 
+@pytest.mark.parametrize(('raw_frames', 'chosen'), [(10, 'image_raw'), (4, 'image_raw/compressed')])
+def test_one_camera_under_several_topics_and_beside_our_overlay_needs_no_choice(
+    tmp_path, raw_frames, chosen
+):
+    with BagBuilder(tmp_path / 'bag') as bag:
+        bag.info((4, 4), 5.0, START, topic='/camera_info')
+        for n in range(10):
+            bag.image(TINY, START + n * MS, topic='/head/overlay')
+            for topic in 'image_raw/compressed', 'image_raw/zstd', 'image_rect/compressed':
+                bag.png(TINY, START + n * MS, topic=f'/camera/{topic}')
+            if n < raw_frames:
+                bag.image(TINY, START + n * MS)
+    recording = open_recording(bag.path)
+    assert recording.topic == f'/camera/{chosen}'
+    assert [frame.camera.fx for frame in recording] == [5.0] * 10
+
+
+@pytest.mark.parametrize(('storage', 'packing'), [kind for kind in KINDS if kind[1]])
+def test_nothing_is_unpacked_past_the_limit(tmp_path, monkeypatch, storage, packing):
+    path, _ = make(tmp_path, storage, packing, [np.zeros((1000, 1000, 3), np.uint8)])
+    assert len(list(open_recording(path))) == 1
+    monkeypatch.setattr(compression, 'MAX_UNPACKED', 2**20)
+    monkeypatch.setattr(compression, '_FILE_ALLOWANCE', 2**20)
+    with pytest.raises(InputError, match='unpacks to over the limit of 1 MiB'):
+        list(open_recording(path))
+
+
 def test_a_bag_without_images_lists_what_it_has(tmp_path):
     with BagBuilder(tmp_path / 'bag') as bag:
         bag.joints({'pan': 0}, START)
@@ -175,6 +203,20 @@ def test_each_frame_gets_the_pose_at_its_stamp_and_the_intrinsics(tmp_path, stor
         [f.joints for f in frames], np.outer(seconds, (0.1, -0.2)), atol=1e-9
     )
     assert [frame.camera.fx for frame in frames] == [5.0] * 27
+
+
+def test_a_joint_that_wraps_is_unwrapped_and_a_glitch_left_out_before_interpolating(tmp_path):
+    with BagBuilder(tmp_path / 'bag') as bag:
+        for ms in range(0, 1000, 20):
+            pan = 1.5 if ms == 720 else math.remainder(3 + ms / 3000, math.tau)
+            bag.joints({'pan': pan, 'tilt': 0}, START + ms * MS)
+            if ms < 980:
+                bag.image(TINY, START + (ms + 10) * MS)
+    said = []
+    pans = [frame.joints[0] for frame in open_recording(bag.path, warn=said.append)]
+    np.testing.assert_allclose(pans, 3 + np.arange(10, 980, 20) / 3000)
+    assert len(said) == 1
+    assert "'pan' reads 1.5" in said[0]
 
 
 def test_two_heads_in_one_bag_are_not_mixed(tmp_path):

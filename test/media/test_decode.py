@@ -91,9 +91,56 @@ def test_a_dark_frame_in_a_12_bit_stream_stays_dark():
         np.testing.assert_array_equal(decode(deep, 'mono16', decoder=decoder), picture)
 
 
-def test_depth_without_a_reading_is_black():
-    depth = np.float32([[np.nan, np.inf], [-np.inf, 8]])
-    np.testing.assert_array_equal(decode(depth, '32FC1'), [[0, 0], [0, 255]])
+@pytest.mark.parametrize(
+    ('encoding', 'kind', 'unit', 'hole'),
+    [('32FC1', 'f4', 1, np.nan), ('32FC1', 'f4', 1, -np.inf), ('16UC1', 'u2', 1000, 0)],
+)
+def test_depth_without_a_reading_is_unknown_and_not_black(encoding, kind, unit, hole):
+    depth, decoder = ((1 + GREY / 100) * unit).astype(kind), Decoder()
+    whole = decode(depth, encoding, decoder=decoder)
+    assert decoder.unknown is None
+    holes = np.random.default_rng(0).random(GREY.shape) < 0.3
+    picture = decode(np.where(holes, hole, depth).astype(kind), encoding, decoder=decoder)
+    np.testing.assert_array_equal(decoder.unknown, holes)
+    np.testing.assert_array_equal(picture[~holes], whole[~holes])
+    assert np.abs(picture[holes] - np.median(whole)).max() <= 2
+
+
+SMOOTH = cv2.resize(GREY, (320, 240), interpolation=cv2.INTER_CUBIC) / 255
+
+
+@given(st.floats(-1e4, 1e4), st.floats(1, 1e4), st.sampled_from([1e-6, 1, 1e6]))
+def test_a_float_picture_in_any_unit_keeps_its_contrast(offset, span, unit):
+    picture = decode(((offset + span * SMOOTH) * unit).astype('f8'), '64FC1')
+    assert np.corrcoef(picture.ravel(), SMOOTH.ravel())[0, 1] > 0.99
+    assert picture.std() > 0.3 * 255 * SMOOTH.std()
+
+
+@pytest.mark.parametrize(('offset', 'span'), [(29_000, 600), (0, 4095), (7_900, 300), (0, 1300)])
+def test_hot_pixels_and_a_corrupt_frame_leave_a_16_bit_streams_scale_alone(offset, span):
+    counts, decoder = (offset + span * SMOOTH).astype('u2'), Decoder()
+    clean, hot = decode(counts, 'mono16'), counts.copy()
+    assert clean.std() > 0.3 * 255 * SMOOTH.std()
+    hot[0, 0], hot[90, 90] = 65535, 0
+    first = decode(hot, 'mono16', decoder=decoder)
+    assert np.abs(first.astype(int) - clean).mean() < 2
+    decode(np.full_like(counts, 65535), 'mono16', decoder=decoder)
+    np.testing.assert_array_equal(decode(hot, 'mono16', decoder=decoder), first)
+
+
+def test_the_scale_follows_a_lasting_change_in_a_few_steps():
+    decoder, means = Decoder(), []
+    for n in range(100):  # a thermal camera that warms up, after a start with its shutter closed
+        counts = 29_000 + 10 * n + 600 * SMOOTH if n > 4 else 65535 * SMOOTH
+        picture = decode(counts.astype('u2'), 'mono16', decoder=decoder)
+        means.append(picture.mean())
+    assert picture.std() > 0.5 * 255 * SMOOTH.std()
+    assert 1 <= (np.abs(np.diff(means)) > 10).sum() <= 6
+
+
+def test_the_noise_of_a_blank_picture_is_not_stretched_into_a_pattern():
+    noise = np.random.default_rng(0).normal(30_000, 20, (240, 320))
+    assert decode(noise.astype('u2'), 'mono16').std() < 6
 
 
 def test_a_frame_that_needs_no_conversion_is_not_copied():

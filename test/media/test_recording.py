@@ -1,13 +1,14 @@
 import struct
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from samples import MS, cut, texture, walk, write_folder, write_video
+from samples import MS, cut, texture, walk, write_folder, write_video, write_y4m
 
 from gaze_active_sampling.errors import InputError
 from gaze_active_sampling.media.recording import open_recording
-from gaze_active_sampling.media.source import DamageError
+from gaze_active_sampling.media.source import DamageError, in_natural_order
 from gaze_active_sampling.media.video import VideoClock
 
 CONTAINERS = [('mp4', 'mp4v'), ('mov', 'mp4v'), ('mkv', 'mp4v'), ('avi', 'MJPG')]
@@ -110,6 +111,54 @@ def test_a_folder_is_read_in_natural_order_past_stray_files(tmp_path):
         (40 * n, 250 * MS * n) for n in range(5)
     ]
     assert recording.skipped == 0
+
+
+@pytest.mark.parametrize(
+    'names',
+    [
+        [str(round(1700000000 + n * 0.05, 2)) for n in range(30)],
+        [f't{n / 8}_left' for n in range(100)],
+        [f'clip1.{n}' for n in range(120)],
+        [f'{n // 8}.{n % 8 * 62_500_000}' for n in range(20)],
+    ],
+    ids=['seconds', 'eighths', 'a counter after a point', 'seconds and nanoseconds'],
+)
+def test_numbers_with_a_point_are_put_in_order(names):
+    paths = [Path(f'{name}.png') for name in names]
+    assert in_natural_order(sorted(paths, reverse=True)) == paths
+
+
+@pytest.mark.parametrize('form', ['grey', 'colour', '12 bits'])
+def test_a_tiff_stack_gives_each_page_also_in_a_folder_and_when_cut(tmp_path, form):
+    pictures = [frame if form == 'colour' else frame[..., 1].copy() for frame in walk(12)]
+    pages = [np.uint16(16) * p.astype('u2') for p in pictures] if form == '12 bits' else pictures
+    for name in 'a.tif', 'b.tif':
+        cv2.imwritemulti(str(tmp_path / name), pages)
+    recording = open_recording(tmp_path / 'a.tif', fps=10)
+    assert (recording.count, list(recording)[-1].stamp) == (12, 1100 * MS)
+    np.testing.assert_array_equal([f.image for f in open_recording(tmp_path)], pictures * 2)
+    frames = []
+    with pytest.raises(DamageError, match='breaks off'):
+        frames.extend(open_recording(cut(tmp_path / 'a.tif', 0.55)))
+    np.testing.assert_array_equal([frame.image for frame in frames], pictures[:6])
+
+
+@pytest.mark.parametrize(('cos', 'sin', 'turns'), [(0, 1, 1), (-1, 0, 2), (0, -1, 3)])
+def test_a_video_with_a_rotation_tag_is_upright(tmp_path, cos, sin, turns):
+    (upright,) = walk(1)
+    path = write_video(tmp_path / 'clip.mp4', [np.rot90(upright, turns).copy()] * 2)
+    data = bytearray(path.read_bytes())
+    matrix = np.array([cos, sin, 0, -sin, cos]) << 16  # ISO 14496-12: a clockwise turn
+    struct.pack_into('>5i', data, data.rindex(b'tkhd') + 44, *matrix)
+    path.write_bytes(data)
+    assert cv2.absdiff(next(iter(open_recording(path))).image, upright).mean() < 8
+
+
+@pytest.mark.parametrize(('stored', 'aspect'), [((80, 120), '2:1'), ((160, 60), '1:2')])
+def test_a_video_with_oblong_pixels_is_given_square_ones(tmp_path, stored, aspect):
+    (shown,) = walk(1)
+    (frame,) = open_recording(write_y4m(tmp_path / 'a.y4m', [cv2.resize(shown, stored)], aspect))
+    assert cv2.absdiff(frame.image, shown).mean() < 10
 
 
 def test_a_bad_file_in_a_folder_is_named_and_keeps_its_number(tmp_path):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from samples import MS, START
 
 from gaze_active_sampling.geometry.joints import JointParameters
-from gaze_active_sampling.media.streams import JointReader, Timeline, read_camera
+from gaze_active_sampling.media.streams import JointReader, Timeline
 
 HOURS = 3 * 3600 * 1000 * MS
 
@@ -35,20 +35,6 @@ def test_a_joint_without_a_value_gives_no_pose_rather_than_an_old_one(bad):
     assert reader.read(state(pan=0.1, tilt=0.2))
     assert reader.read(state(pan=0.3, tilt=bad)) is None
     assert reader.read(Message(name=['pan', 'tilt'], position=[])) is None
-
-
-def info(k=(0,) * 9, p=(0,) * 12, roi=(0, 0, 0, 0)):
-    region = Message(**dict(zip(('x_offset', 'y_offset', 'width', 'height'), roi, strict=True)))
-    return Message(width=640, height=480, k=k, p=p, d=[], distortion_model='', roi=region)
-
-
-def test_camera_info_gives_k_else_p_else_nothing():
-    k, p = (500, 0, 320, 0, 500, 240, 0, 0, 1), (400, 0, 310, 0, 0, 400, 230, 0, 0, 0, 1, 0)
-    assert read_camera(info(k, p)).fx == 500
-    assert read_camera(info(p=p)).fx == 400
-    assert read_camera(info()) is None
-    cropped = read_camera(info(k, roi=(100, 40, 320, 200)))
-    assert (cropped.width, cropped.height, cropped.cx, cropped.cy) == (320, 200, 220, 200)
 
 
 @pytest.mark.parametrize('start', [0, START])
@@ -93,6 +79,14 @@ def test_a_jump_back_is_passed_on_so_that_the_stages_reset():
     timeline = Timeline(print)
     timeline.frame(START + 500 * MS, 0)
     assert timeline.frame(START, 40 * MS) == START
+
+
+def test_a_recording_that_starts_at_zero_loops_without_a_warning():
+    said = []
+    timeline, stamps = Timeline(said.append), [n % 5 * 40 * MS for n in range(15)]
+    for n, stamp in enumerate(stamps):
+        assert timeline.frame(stamp, n * 40 * MS) == timeline.joints(stamp, n * 40 * MS) == stamp
+    assert not said
 
 
 def test_joints_keep_their_stamps_after_a_pause_of_the_simulation():

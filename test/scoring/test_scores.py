@@ -1,4 +1,5 @@
 import math
+import zipfile
 
 import numpy as np
 import pytest
@@ -16,10 +17,11 @@ def test_box_scores_and_the_random_baseline_have_their_closed_forms():
     run = [{frame: [(50, 50), (110, 50), (110, 50), (300, 200)][frame % 4] for frame in range(300)}]
     scores = score_boxes(run, boxes, SIZE)
     assert scores.frames == 200
-    assert scores.rows['gaze'] == {'near': 0.75, 'inside': 0.25}
-    assert scores.rows['centre'] == {'near': 0, 'inside': 0}
+    assert scores.rows['gaze'] == {'on': 0.25, 'near': 0.75, 'inside': 0.25}
+    assert scores.rows['centre'] == {'on': 0, 'near': 0, 'inside': 0}
     rounded_box = 60 * 40 + 2 * 30 * (60 + 40) + math.pi * 30**2
     expected = {'near': rounded_box / (320 * 240), 'inside': 60 * 40 / (320 * 240)}
+    expected['on'] = (60 * 40 + 2 * 7.5 * (60 + 40) + math.pi * 7.5**2) / (320 * 240)
     assert scores.rows['random'] == pytest.approx(expected, abs=0.005)
 
 
@@ -31,6 +33,9 @@ def test_a_run_that_looks_where_people_do_scores_the_most_that_its_blur_allows()
     assert rows['gaze']['nss'] == pytest.approx(
         (1 - mean) / math.sqrt(mean / 2 - mean**2), rel=0.01
     )
+    assert (next(iter(rows)), next(iter(rows['gaze']))) == ('gaze', 'gaze_score')
+    for name in 'gaze', 'people':
+        assert rows[name]['gaze_score'] == pytest.approx(rows['gaze']['nss'])
     assert rows['gaze']['auc'] > 0.999
     assert (rows['gaze']['shift_median'], rows['gaze']['shift_ks']) == (160, 0)
     assert rows['priority'] == {'nss': 0, 'auc': 0.5}
@@ -76,8 +81,26 @@ def test_priority_maps_come_back_by_frame_across_gaps_and_changes_of_size(tmp_pa
         )
 
 
-@pytest.mark.parametrize(('text', 'cause'), [('{"format": 2}', 'newer version'), ('{', 'damaged')])
+@pytest.mark.parametrize(
+    ('text', 'cause'),
+    [
+        ('{"format": 3}', 'newer version'),
+        ('{', 'damaged'),
+        ('{"format": Infinity}', 'damaged'),
+        ('{"format": 1, "width": 0, "height": 9}', 'damaged'),
+        pytest.param('[' * 10**5, 'damaged', id='deep'),
+    ],
+)
 def test_a_run_from_a_newer_version_or_a_damaged_one_is_refused(tmp_path, text, cause):
     (tmp_path / 'run.json').write_text(text)
     with pytest.raises(InputError, match=cause):
         run_files.read_size(tmp_path)
+
+
+@pytest.mark.parametrize('shape', [(10**9, 30, 40), (1, 10**6, 10**6), (5, 0, 0), (7,), ()])
+def test_maps_whose_header_claims_any_size_are_refused(tmp_path, shape):
+    header = {'descr': '|u1', 'fortran_order': False, 'shape': shape}
+    with zipfile.ZipFile(tmp_path / 'priority.npz', 'w') as file, file.open('0.npy', 'w') as entry:
+        np.lib.format.write_array_header_1_0(entry, header)
+    with pytest.raises(InputError, match='damaged'):
+        list(run_files.read_maps(tmp_path))
