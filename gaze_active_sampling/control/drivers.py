@@ -25,12 +25,18 @@ COMMAND_TOPICS = {
 # These drivers go straight to each position, as fast as their motors can.
 SETPOINT_DRIVERS = 'float64_multi_array', 'float64'
 
+# Seconds between two goals for an action. Stretch rejects those that come at over 5 Hz.
+GOAL_INTERVAL = 0.21
+
+# For a driver that takes velocities; no other may be sent this.
+STOP = Command((0.0, 0.0), 0.0, (0.0, 0.0), (0.0, 0.0))
+
 
 def waypoints(command: Command, driver: str) -> list[Waypoint]:
     """The path that a command asks of a driver that takes positions."""
     if driver in SETPOINT_DRIVERS:
         return [(0.0, command.setpoint)]
-    if driver == 'joint_state' or command.start is None:
+    if command.start is None:
         return [(command.duration, command.position)]
     # By default joint_trajectory_controller starts each path at the measured position. A stream of
     # single points then crawls, and a servo's sag adds up. A point at time 0 prevents both.

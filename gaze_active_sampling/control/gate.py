@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 from ..geometry.view import Angles
 from ..signals import SECOND, Command
+from .dead_reckoning import DeadReckoning
 from .drivers import SETPOINT_DRIVERS
 from .parameters import LimitParameters
 from .trajectory import clip
@@ -88,26 +90,31 @@ class CommandGate:
         self.setpoint, self.velocity = (pan[0], tilt[0]), (pan[1], tilt[1])
         return self._sent(self._command(measured, seconds, now), seconds)
 
-    def admit_velocity(self, wish: Angles, at: Angles, doubt: Angles, now: int) -> Command:
-        """The command nearest to the velocity `wish`, for joints within `doubt` of `at`."""
+    def admit_velocity(
+        self, wish: Sequence[float], joints: Sequence[DeadReckoning], now: int
+    ) -> Command:
+        """The command nearest to the velocity `wish` that lets the joints stop in time."""
         seconds, velocity = self.silence(now), []
+        change = self.limits.max_acceleration * _MARGIN * seconds
         braking = self.limits.max_acceleration / 2
+        lag = braking * _REACTION_TIME
         for axis, (low, high) in enumerate(self.limits.bounds):
-            lag, top = braking * _REACTION_TIME, self.speed_limit(axis, at[axis])
+            at, last = joints[axis], self.velocity[axis]
+            top = self.speed_limit(axis, at.position)
+            rooms = (max(room - at.doubt, 0.0) for room in (at.position - low, high - at.position))
             down, up = (
-                min(top, math.sqrt(lag * lag + 2 * braking * max(room - doubt[axis], 0.0)) - lag)
-                for room in (at[axis] - low, high - at[axis])
+                min(top, (math.sqrt(lag * lag + 2 * braking * room) - lag) / max(at.gain, 1.0))
+                for room in rooms
             )
             # Slowing down for a limit comes before the limit on acceleration.
-            change = self.limits.max_acceleration * _MARGIN * seconds
-            last = self.velocity[axis]
             velocity.append(clip(clip(wish[axis], last - change, last + change), -down, up))
-        self.setpoint, self.velocity = at, (velocity[0], velocity[1])
+        self.setpoint = joints[0].position, joints[1].position
+        self.velocity = velocity[0], velocity[1]
         return self._sent(self._velocity_command(now), seconds)
 
-    def stop(self, now: int) -> Command:
-        """The command that stops a head which takes velocities."""
-        self.velocity = 0.0, 0.0
+    def stop(self, at: Angles, now: int) -> Command:
+        """The command that stops a head which takes velocities, and was last seen `at`."""
+        self.setpoint, self.velocity = self.setpoint or at, (0.0, 0.0)
         return self._sent(self._velocity_command(now), 0.0)
 
     def _sent(self, command: Command, seconds: float) -> Command:

@@ -40,6 +40,12 @@ class LimitParameters(Parameters):
         choices=tuple(COMMAND_TOPICS),
         fixed=True,
     )
+    velocity_message: str = parameter(
+        'float64_multi_array',
+        'The message of `driver: velocity`. `ptz` is ptz_action_server_msgs/Ptz, for axis_camera.',
+        choices=('float64_multi_array', 'ptz'),
+        fixed=True,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -8,6 +8,7 @@ from collections import deque
 from ..geometry.view import Angles
 from ..signals import Command
 from .dead_reckoning import DeadReckoning
+from .drivers import GOAL_INTERVAL
 from .feedback import Feedback
 from .gate import LONGEST_STEP, SLACK, CommandGate
 from .parameters import LimitParameters
@@ -30,6 +31,7 @@ class PositionServo:
         self._paths = [Trajectory(0.0, 0.0, Rates(1.0, 1.0, 1.0)) for _ in range(2)]
         self._frames: deque[tuple[int, int]] = deque(maxlen=16)  # stamps and steady times
         self._time_scale = 1.0
+        self._interval = GOAL_INTERVAL if limits.driver == 'follow_joint_trajectory' else 0.0
         self.released = True  # the head may have been moved since the last command
         self.seconds = 0.0  # the time that the last step covered
         self.configure(limits)
@@ -61,9 +63,10 @@ class PositionServo:
     def ready(self, now: int, frame_period: float) -> bool:
         """Whether a command can follow now. After a pause, it starts from rest."""
         silence, gate = self.gate.silence(now), self.gate
-        if 0 <= silence < _SHORTEST_STEP:
+        if 0 <= silence < max(self._interval, _SHORTEST_STEP):
             return False
-        if not self.released and 0 < silence <= max(LONGEST_STEP + 1e-3, 2.5 * frame_period):
+        longest_gap = max(LONGEST_STEP + 1e-3, 2.5 * frame_period) + self._interval
+        if not self.released and 0 < silence <= longest_gap:
             return True
         self.released |= silence > _SETTLING_TIME + 2 * frame_period
         origin = self._origin()
@@ -78,8 +81,8 @@ class PositionServo:
         """The next command. Call it only when `ready`."""
         self.seconds = min(self.gate.silence(now) * self._scale(stamp, now), LONGEST_STEP)
         for axis, path in enumerate(self._paths):
-            top = self._top_speed(axis, goal[axis])
-            path.step(goal[axis], velocity[axis], self.seconds, pace, top)
+            aim = goal[axis] + velocity[axis] * self._interval
+            path.step(aim, velocity[axis], self.seconds, pace, self._top_speed(axis, aim))
         return self._admit(now)
 
     def _admit(self, now: int) -> Command:
@@ -117,8 +120,9 @@ class PositionServo:
         lead = commanded[axis] - feedback.values[axis]
         if lead * (goal - position) <= 0:
             return speed
+        unreported = feedback.period + self._interval
         leash = max(speed * _LEASH_TIME, _SHORTEST_LEASH)
-        return speed * clip(3 * (1 - (abs(lead) - speed * feedback.period) / leash), 0.0, 1.0)
+        return speed * clip(3 * (1 - (abs(lead) - speed * unreported) / leash), 0.0, 1.0)
 
     def _scale(self, stamp: int, now: int) -> float:
         """The head's seconds in one of the steady clock's: under 1 in a slow simulation."""
@@ -135,20 +139,19 @@ class VelocityServo(PositionServo):
 
     def __init__(self, limits: LimitParameters, feedback: Feedback) -> None:
         super().__init__(limits, feedback)
-        self._estimates: list[DeadReckoning] = []
-        self._now = 0
+        self._estimates = DeadReckoning(), DeadReckoning()
         self._stops = 0  # that are still to be sent
 
     @property
     def commanded(self) -> Angles | None:
         """Where the joints should be by the commands so far."""
-        estimates = self._estimates
-        return (estimates[0].commanded, estimates[1].commanded) if estimates else None
+        pan, tilt = self._estimates
+        return (pan.commanded, tilt.commanded) if self.gate.setpoint else None
 
     def observe(self, now: int) -> None:
         """A new reading has come."""
         self._advance(now)
-        for estimate, value in zip(self._estimates, self._feedback.values, strict=False):
+        for estimate, value in zip(self._estimates, self._feedback.values, strict=True):
             estimate.correct(value)
 
     def halt(self, now: int) -> Command | None:
@@ -159,7 +162,12 @@ class VelocityServo(PositionServo):
         self._advance(now)
         for path in self._paths:
             path.restart(path.position)
-        return self.gate.stop(now)
+        return self.gate.stop(self._feedback.values, now)
+
+    def greet(self, now: int) -> Command | None:
+        """A stop, while the readings do not yet show the head at rest."""
+        self._stops += self.released
+        return self.halt(now) if self.released else None
 
     def ready(self, now: int, frame_period: float) -> bool:
         """Whether a command can follow now."""
@@ -174,21 +182,20 @@ class VelocityServo(PositionServo):
         if self.released:
             if not self._feedback.steady:
                 return None
-            self._estimates = [DeadReckoning(at, self._now) for at in self._feedback.values]
+            for estimate, value in zip(self._estimates, self._feedback.values, strict=True):
+                estimate.restart(value)
         return self._estimates[0].position, self._estimates[1].position
 
     def _advance(self, now: int) -> None:
-        self._now = now
-        for estimate, velocity in zip(self._estimates, self.gate.velocity, strict=False):
+        for estimate, velocity in zip(self._estimates, self.gate.velocity, strict=True):
             estimate.advance(velocity * self._time_scale, now)
 
     def _admit(self, now: int) -> Command:
-        pan, tilt = self._estimates
-        at, doubt = (pan.position, tilt.position), (pan.doubt, tilt.doubt)
-        wish = [(path.position - at[axis]) / self.seconds for axis, path in enumerate(self._paths)]
-        command = self.gate.admit_velocity((wish[0], wish[1]), at, doubt, now)
-        for path, wished, sent in zip(self._paths, wish, command.velocity, strict=True):
+        pairs = list(zip(self._paths, self._estimates, strict=True))
+        wish = [(path.position - at.position) / self.seconds / at.gain for path, at in pairs]
+        command = self.gate.admit_velocity(wish, self._estimates, now)
+        for (path, at), wished, sent in zip(pairs, wish, command.velocity, strict=True):
             if wished != sent:
-                path.restart(path.position, sent)
+                path.restart(path.position, sent * at.gain)
         self._stops = _STOPS
         return command

@@ -147,7 +147,7 @@ class MotionSupervisor:
 
     def tick(self, now: int) -> Command | None:
         """Call this between frames: a stop, if a head that takes velocities needs one."""
-        late = self._servo.gate.silence(now) > max(LONGEST_STEP, 1.5 * self._frames.period)
+        late = self._servo.gate.silence(now) > LONGEST_STEP
         return self._servo.halt(now) if late or self._silence_reason(now) else None
 
     def halt(self, now: int) -> Command | None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..control.calibration import Calibration, Measurement
-from ..control.drivers import DriverParameters
 from ..control.parameters import LimitParameters
 from ..errors import InputError
 from ..geometry.joints import JointParameters
@@ -16,10 +15,10 @@ from ..geometry.view import Angles
 from ..motion.parameters import CameraParameters
 from ..parameters import Parameters, parameter
 from ..signals import SECOND, Frame
-from .support import loop
+from .support import spinning
 from .support.base import GazeNode
 from .support.camera_input import CameraInput
-from .support.drivers import CommandPublisher
+from .support.drivers import HeadDriver
 
 _PATIENCE = 30 * SECOND  # a camera's driver may be starting beside this node
 
@@ -32,7 +31,7 @@ class CalibrateParameters(Parameters):
 
 
 class Calibrate(GazeNode):
-    """Runs one `Calibration`, and stops the loop at its result or its failure."""
+    """Runs one `Calibration`, and stops spinning at its result or its failure."""
 
     def __init__(self) -> None:
         super().__init__('calibrate')
@@ -41,7 +40,7 @@ class Calibrate(GazeNode):
         camera, limits = self.declare(CameraParameters), self.declare(LimitParameters)
         self.calibration = Calibration(camera, self.joints, limits)
         self.failure: InputError | None = None
-        self._commands = CommandPublisher(self, self.declare(DriverParameters).driver, self.joints)
+        self._head = HeadDriver(self, self.calibration.supervisor, self.joints, limits)
         self._camera = CameraInput(self, self.joints, self._step, self._observe)
         self._born = time.monotonic_ns()
 
@@ -56,23 +55,29 @@ class Calibrate(GazeNode):
             if time.monotonic_ns() - max(source.arrival, self._born) > _PATIENCE:
                 self._fail(InputError(f'nothing came on {source.topic} for 30 s'))
 
+    def destroy_node(self) -> None:
+        """First stop the head."""
+        self._head.close()
+        super().destroy_node()
+
     def _observe(self, stamp: int, angles: Angles) -> None:
         self.calibration.observe_joints(stamp, angles, time.monotonic_ns())
 
     def _step(self, frame: Frame, header: object) -> None:
+        if self.failure:
+            return
         now = time.monotonic_ns()
         try:
-            if command := self.calibration.step(frame, now):
-                self._commands.publish(command)
+            self._head.send(self.calibration.step(frame, now))
         except InputError as error:
             self._fail(error)
         self.health.processed(now, frame.stamp)
         if self.calibration.result:
-            loop.stop()
+            spinning.stop()
 
     def _fail(self, error: InputError) -> None:
         self.failure = self.failure or error
-        loop.stop()
+        spinning.stop()
 
 
 def _summary(found: Measurement, given: JointParameters) -> str:
@@ -90,7 +95,7 @@ def main() -> None:
     """Calibrate, and write nothing unless it worked."""
     node = Calibrate()
     print('calibrate: sweeping each joint by 6° to either side, for about 25 s', flush=True)
-    loop.spin(node)
+    spinning.spin(node)
     if node.failure:
         raise InputError(f'{node.failure}. Nothing was written.')
     if not (found := node.calibration.result):

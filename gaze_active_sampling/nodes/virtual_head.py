@@ -5,11 +5,8 @@ from __future__ import annotations
 import math
 import time
 
-from trajectory_msgs.msg import JointTrajectory
-
 from .. import msg
 from ..control.parameters import LimitParameters
-from ..errors import InputError
 from ..geometry.joints import JointParameters
 from ..signals import SECOND, Frame
 from ..sim.scene import Scene
@@ -17,17 +14,16 @@ from ..sim.scenes import open_scene
 from ..sim.virtual_head import VirtualHead, VirtualHeadParameters
 from .support.base import GazeNode
 from .support.camera_output import CameraOutput, header_at
-from .support.convert import finite
 from .support.inputs import profile
-from .support.loop import spin, stop, stopped
 from .support.parameters import InputParameters, SimulationParameters
+from .support.spinning import spin, stop, stopped
+from .support.virtual_driver import VirtualDriver
 
-_WITH_HISTORY = profile(200, kept=True)  # discovery may take seconds, and scoring wants all
-_LOST = 5 * SECOND  # in lock step, a command that takes longer is not coming
+_WITH_HISTORY = profile(1000, kept=True)  # discovery may take seconds, and scoring wants all
 
 
 class VirtualHeadNode(GazeNode):
-    """Follows `joint_trajectory`, and publishes what it then sees and `ground_truth`.
+    """Obeys the commands of its `driver`, and publishes what it then sees and `ground_truth`.
 
     In lock step, time stands still until a frame's gaze and command have come.
     """
@@ -43,12 +39,14 @@ class VirtualHeadNode(GazeNode):
         scene = scene or open_scene(path or None, self.run.seed)
         self._head = VirtualHead(scene, self._params, limits, self.run.seed)
         self._truth = self.create_publisher(msg.GroundTruth, 'ground_truth', _WITH_HISTORY)
-        self._commands = self.listen(JointTrajectory, 'joint_trajectory', self._on_command, 5)
+        self._driver = VirtualDriver(
+            self, self._head, self._names, limits, self._catch_up, self._on_command
+        )
         self._camera = CameraOutput(self, self._names, self._on_gaze, not self._run.best_effort)
         self._joints_due = 0.0
         self._stamp = -self._head.period
         self._gaze: msg.Gaze | None = None
-        self._commanded, self._answered = False, 0
+        self._commanded = False
         self._epoch = time.time_ns() - time.monotonic_ns()
         if not self.lockstep:
             self.every(self._head.period / SECOND, lambda: self._send(self._now()))
@@ -62,14 +60,12 @@ class VirtualHeadNode(GazeNode):
         super().tick()
         if self.lockstep and controlled and self._stamp < 0:
             self._step()
-        elif self._gaze and time.monotonic_ns() - self._answered > _LOST:
-            self.get_logger().warning(f'a command never came on {self._commands.topic}')
-            self._step()
 
     def _send(self, stamp: int) -> bool:
         """Go on to `stamp` and publish. False if that frame is one of the lost."""
         head, began = self._head, time.monotonic_ns()
         head.advance(stamp)
+        self._driver.tick()
         if 0 < self._run.duration <= head.time:
             stop()
             return True
@@ -91,7 +87,7 @@ class VirtualHeadNode(GazeNode):
         self._truth.publish(
             msg.GroundTruth(
                 header=header_at(stamp),
-                time=head.time,
+                time=float(head.time),
                 pan=float(pan),
                 tilt=float(tilt),
                 error=math.nan if error is None else error,
@@ -99,24 +95,16 @@ class VirtualHeadNode(GazeNode):
             )
         )
 
-    def _on_command(self, trajectory: JointTrajectory) -> None:
-        names = list(trajectory.joint_names)
-        if sorted(names) != sorted(self._names):
-            raise InputError(f'it names the joints {names}, not {list(self._names)}')
-        if not trajectory.points or len(trajectory.points[-1].positions) != len(names):
-            raise InputError('it has no position for each joint')
-        point = trajectory.points[-1]
-        pan, tilt = finite('position', *(point.positions[names.index(n)] for n in self._names))
+    def _catch_up(self) -> None:
         if not self.lockstep:
             self._head.advance(self._now())
-        self._head.command(
-            (pan, tilt), point.time_from_start.sec + point.time_from_start.nanosec / SECOND
-        )
+
+    def _on_command(self) -> None:
         self._commanded = True
         self._go_on()
 
     def _on_gaze(self, gaze: msg.Gaze) -> None:
-        self._gaze, self._answered = gaze, time.monotonic_ns()
+        self._gaze = gaze
         self._go_on()
 
     def _go_on(self) -> None:

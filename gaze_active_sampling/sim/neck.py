@@ -47,6 +47,11 @@ class Neck:
         base = self._params.base_swing * math.sin(math.tau * self.time / SECOND / _BASE_PERIOD)
         return signs[0] * pan + base, signs[1] * tilt
 
+    @property
+    def position(self) -> Angles:
+        """Where the joints really are."""
+        return self._position[0], self._position[1]
+
     def follow(self, path: Sequence[Waypoint]) -> None:
         """Go through the waypoints in straight lines, and stay at the last."""
         self._send([(time, checked_angles(at, 'a command')) for time, at in path], (0.0, 0.0))
@@ -78,8 +83,7 @@ class Neck:
         self._drift = gain * velocity[0], gain * velocity[1]
         self._path = [(now + time, at) for time, at in path]
         if path and path[0][0] > 0:
-            measured = self._position[0], self._position[1]
-            start = measured if self._params.trajectory_controller else self._reference
+            start = self.position if self._params.trajectory_controller else self._reference
             self._path.insert(0, (now, start))
 
     def _next_reference(self) -> Angles:

@@ -32,7 +32,7 @@ class VirtualHeadParameters(Parameters):
     trajectory_controller: bool = parameter(
         False,
         'Start each trajectory at the measured position, as joint_trajectory_controller does by '
-        'default. Otherwise it starts at the last commanded one.',
+        'default, and offer its action. Otherwise a trajectory starts at the last command.',
     )
     velocity_gain: float = parameter(
         1.0, 'True speed over commanded speed, with `driver: velocity`.', limits=(0, 10)

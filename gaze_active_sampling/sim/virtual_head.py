@@ -27,7 +27,7 @@ class VirtualHead:
     def __init__(
         self, scene: Scene, params: VirtualHeadParameters, limits: LimitParameters, seed: int = 0
     ) -> None:
-        self.scene, self._params = scene, params
+        self.scene, self.params = scene, params
         self.period = round(SECOND / params.frame_rate)
         self._random = generator(seed, 'virtual head')
         self._driver = limits.driver
@@ -38,7 +38,7 @@ class VirtualHead:
     @property
     def camera(self) -> Camera | None:
         """What `camera_info` says."""
-        return self._sensor.camera if self._params.calibrated else None
+        return self._sensor.camera if self.params.calibrated else None
 
     @property
     def pose(self) -> Angles:
@@ -58,6 +58,21 @@ class VirtualHead:
         """Go through waypoints, each the seconds from now and the joints' positions then."""
         self._neck.follow(path)
 
+    def take_goal(self, path: Sequence[Waypoint]) -> None:
+        """Follow an action's goal. Without `trajectory_controller`, ignore its times."""
+        self.follow(path if self.params.trajectory_controller else [(0.0, path[-1][1])])
+
+    def go(self, position: Angles, speed: Angles) -> None:
+        """Bring each joint to its position at its own speed, as a FLIR unit does."""
+        start = self._neck.position
+        times = [abs(position[a] - start[a]) / max(speed[a], 1e-3) + 1e-6 for a in (0, 1)]
+
+        def after(time: float) -> Angles:
+            pan, tilt = (np.interp(time, (0, times[a]), (start[a], position[a])) for a in (0, 1))
+            return float(pan), float(tilt)
+
+        self.follow([(time, after(time)) for time in sorted({0.0, *times})])
+
     def turn(self, velocity: Angles) -> None:
         """Turn the joints at `velocity` until the next command."""
         self._neck.turn(velocity)
@@ -66,6 +81,10 @@ class VirtualHead:
         """Do what the driver that the limits name would do with a command."""
         if self._driver == 'velocity':
             self.turn(command.velocity)
+        elif self._driver == 'joint_state':
+            self.go(command.position, command.speed)
+        elif self._driver == 'follow_joint_trajectory':
+            self.take_goal(waypoints(command, self._driver))
         else:
             self.follow(waypoints(command, self._driver))
 
@@ -81,7 +100,7 @@ class VirtualHead:
 
     def picture(self) -> np.ndarray | None:
         """What the camera delivers now; None for a dropped frame."""
-        params = self._params
+        params = self.params
         if self._random.random() < params.drop_share:
             return None
         ages = params.picture_age + np.array([0.5, -0.5]) * params.exposure_time

@@ -107,16 +107,6 @@ class Bench:
 
 
 @pytest.fixture
-def session():
-    pytest.importorskip('rclpy')
-    pytest.importorskip('gaze_active_sampling.msg')
-    from gaze_active_sampling.nodes.support.session import Session
-
-    with Session() as session:
-        yield session
-
-
-@pytest.fixture
 def bench(session):
     return lambda *arguments, **head: Bench(session, *arguments, **head)
 

@@ -15,7 +15,7 @@ def test_a_reversed_axis_holds_both_within_10_s_until_enabled(session, bench, ax
     assert status.level == status.ERROR
     assert f'the {axis} joint' in status.message
     assert f'joint_signs to {signs}' in status.message
-    session.wait(lambda: head.truths[-1].time > 16)
+    session.wait(lambda: head.truths and head.truths[-1].time > 16)
     late = np.array([truth.time > 10 for truth in head.truths])
     assert np.ptp(head.poses()[late], axis=0).max() < 1e-6
     assert (head.gazes[-1].mode, head.gazes[-1].commanded) == ('holding', False)

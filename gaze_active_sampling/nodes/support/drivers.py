@@ -1,72 +1,112 @@
-"""Commands as the messages that heads' drivers take."""
+"""The link from a supervisor to a head's driver."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+import time
 from typing import Any
 
-from rclpy.duration import Duration
-from rclpy.node import Node
-from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64, Float64MultiArray
-from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
-
-from ...control.drivers import COMMAND_TOPICS
+from ...control.drivers import COMMAND_TOPICS, STOP
+from ...control.parameters import LimitParameters
+from ...control.supervisor import MotionSupervisor
 from ...geometry.joints import JointParameters
-from ...signals import Command
+from ...signals import SECOND, Command
+from .base import GazeNode
+from .driver_messages import message_type, messages, topic_suffixes
+from .trajectory_goals import GoalSender, GoalWatch, action_beside
+
+_LONGEST_DELAY = SECOND // 25  # between the gate's check of a position and its sending
+_WATCH_PERIOD = 0.05  # s between checks that a head which takes velocities need not be stopped
+_GRAPH_PERIOD = 0.5  # s
+_AT_REST = 2e-4  # rad
+_REPEATS = 3  # of a position, after which a shared controller is left in peace
 
 
-def _trajectory(command: Command, names: Sequence[str]) -> list[JointTrajectory]:
-    # Stamp zero means "start now" on the driver's own clock. Without velocities the controller
-    # moves at a constant speed; with them it fits a cubic, which peaks at 1.5 times that speed.
-    point = JointTrajectoryPoint(
-        positions=_floats(command.position),
-        time_from_start=Duration(seconds=command.duration).to_msg(),
-    )
-    return [JointTrajectory(joint_names=names, points=[point])]
+class HeadDriver:
+    """Sends commands to one head, stops it when it must, and yields it to other clients.
 
+    Unless it is `live`, as in lock step, it does nothing by the clock.
+    """
 
-def _array(command: Command, names: Sequence[str]) -> list[Float64MultiArray]:
-    return [Float64MultiArray(data=_floats(command.setpoint))]
+    def __init__(
+        self,
+        node: GazeNode,
+        supervisor: MotionSupervisor,
+        joints: JointParameters,
+        limits: LimitParameters,
+        live: bool = True,
+    ) -> None:
+        self._supervisor, self._limits, self._live = supervisor, limits, live
+        self._names, self._takes_velocities = joints.joint_names, limits.driver == 'velocity'
+        # Resolved first, so that one remapping moves an action, or both joints' topics.
+        name = node.resolve_topic_name(COMMAND_TOPICS[limits.driver])
+        by_action = limits.driver == 'follow_joint_trajectory'
+        self._goals = GoalSender(node, name, not live) if by_action else None
+        self._outlets: list[Any] = [self._goals] if self._goals else self._publishers(node, name)
+        self._watch: GoalWatch | None = None
+        self._last: Command | None = None
+        self._repeats = 0
+        self._heard = False  # the driver has been seen to listen
+        if live and (self._goals or limits.driver == 'joint_trajectory'):
+            action = name if self._goals else action_beside(name)
+            self._watch = GoalWatch(node, action, supervisor.share)
+            node.every(_GRAPH_PERIOD, self._watch.tick)
+        if live and self._takes_velocities:
+            node.every(_WATCH_PERIOD, self._stop_if_due)
 
+    @property
+    def problem(self) -> str | None:
+        """Why the commands do not reach the head, if that is known."""
+        return self._goals.problem if self._goals else None
 
-def _joint_state(command: Command, names: Sequence[str]) -> list[JointState]:
-    position, speed = _floats(command.position), _floats(command.speed)
-    return [JointState(name=names, position=position, velocity=speed)]
+    def send(self, command: Command | None) -> None:
+        """Send what the supervisor has just given, if anything."""
+        if command and not self._is_overdue(command) and not self._is_needless(command):
+            self._publish(command)
 
+    def close(self) -> None:
+        """Leave the head at rest. Call it before the node is destroyed."""
+        self.send(self._supervisor.halt(time.monotonic_ns()))
 
-def _numbers(command: Command, names: Sequence[str]) -> list[Float64]:
-    return [Float64(data=value) for value in _floats(command.setpoint)]
+    def _publishers(self, node: GazeNode, topic: str) -> list[Any]:
+        kind, ends = message_type(self._limits), topic_suffixes(self._limits.driver)
+        topics = [topic + end if end else COMMAND_TOPICS[self._limits.driver] for end in ends]
+        if not self._live:
+            return [node.output(kind, name) for name in topics]
+        # Volatile and one deep: a driver that starts late or stalls never gets an old command.
+        return [node.create_publisher(kind, name, 1) for name in topics]
 
+    def _publish(self, command: Command) -> None:
+        converted = messages(command, self._limits, self._names)
+        for outlet, message in zip(self._outlets, converted, strict=True):
+            outlet.publish(message)
 
-def _floats(values: Sequence[float]) -> list[float]:
-    return [float(value) for value in values]
+    def _is_overdue(self, command: Command) -> bool:
+        """If this process was held up, the next position would follow too soon after this one."""
+        late = time.monotonic_ns() - command.time > _LONGEST_DELAY
+        return late and self._live and not self._takes_velocities
 
+    def _is_needless(self, command: Command) -> bool:
+        """Whether it only repeats a rest. On its way it could cancel another client's new goal."""
+        last = self._last
+        if last is None or math.dist(command.position, last.position) > _AT_REST:
+            self._last, self._repeats = command, 0
+        self._repeats += 1
+        return self._repeats > _REPEATS and self._watch is not None and self._watch.has_server
 
-# For each driver: the message type, what follows the command topic's name, and the conversion.
-_FORMATS: dict[str, tuple[type, tuple[str, ...], Callable[[Command, Sequence[str]], list[Any]]]] = {
-    'joint_trajectory': (JointTrajectory, ('',), _trajectory),
-    'float64_multi_array': (Float64MultiArray, ('',), _array),
-    'joint_state': (JointState, ('',), _joint_state),
-    'float64': (Float64, ('/pan', '/tilt'), _numbers),
-}
+    def _stop_if_due(self) -> None:
+        self.send(self._supervisor.tick(time.monotonic_ns()))
+        # A node that was killed, and is now being replaced, may have left the head turning.
+        heard = self._outlets[0].get_subscription_count() > 0
+        if heard and not self._heard and self._last is None:
+            self._publish(STOP)
+        self._heard = heard
 
 
 class CommandPublisher:
-    """Sends commands to one head."""
+    """Superseded by `HeadDriver`."""
 
-    def __init__(self, node: Node, driver: str, joints: JointParameters) -> None:
-        kind, suffixes, self._convert = _FORMATS[driver]
-        self._names = list(joints.joint_names)
-        topic = COMMAND_TOPICS[driver]
-        if len(suffixes) > 1:
-            # Resolved first, so that remapping the one name moves both joints' topics.
-            topic = node.resolve_topic_name(topic)
-        # Volatile and one deep: a driver that starts late or stalls never gets an old command.
-        self._publishers = [node.create_publisher(kind, topic + end, 1) for end in suffixes]
-
-    def publish(self, command: Command) -> None:
-        """Send one command."""
-        messages = self._convert(command, self._names)
-        for publisher, message in zip(self._publishers, messages, strict=True):
-            publisher.publish(message)
+    def __init__(self, node: GazeNode, driver: str, joints: JointParameters) -> None:
+        limits = node.settings[LimitParameters]
+        supervisor = MotionSupervisor(joints, limits)
+        self.publish = HeadDriver(node, supervisor, joints, limits, not node.lockstep).send
