@@ -103,6 +103,7 @@ class Face:
     right: Pixel
     confidence: float
     lip_motion: float = 0.0  # in a stream: the mouth's recent change a frame, in face contrasts
+    hidden: tuple[bool, bool] = (False, False)  # the left, the right eye is covered, and guessed
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ class Person:
     speaking: float = 0.0  # from 0 for still lips to 1
     moving: float = 0.0  # from 0 for a head that never moves, such as a poster's, to 1
     age: float = 0.0  # seconds since they arrived
+    face_offset: Angles = (0.0, 0.0)  # from the head's centre to the middle of the face
 
 
 @dataclass(frozen=True)

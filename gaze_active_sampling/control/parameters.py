@@ -26,10 +26,11 @@ class LimitParameters(Parameters):
         20.0, 'Acceleration limit of each joint.', 'rad/s²', limits=(0.05, 500)
     )
     max_jerk: float = parameter(
-        60.0,
+        250.0,
         'How quickly the acceleration of a joint may change. Raise it for brisker, harsher moves.',
         'rad/s³',
         limits=(0.5, 10000),
+        patrol=600.0,
     )
     continuous_pan: bool = parameter(
         False, 'The pan joint turns without end, and `pan_limits` is ignored.', fixed=True

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 # Near its goal a joint is a third-order Bessel filter. Of the low-pass filters that let equally
 # little of a tracker's noise through, it settles soonest without ringing.
-_RESPONSE_TIME = 0.2  # s; the filter's delay
+_RESPONSE_TIMES = 0.14, 0.2  # s; the filter's delay, with much jerk allowed and with little
+_SMALL_MOVE = 0.13  # rad; between those times, a move of this size starts at the jerk limit
 _LONGEST_SUBSTEP = 0.02  # s
 _RESERVE = 0.8  # share of the acceleration and jerk that a stop is planned with
 _OVERSHOOT = 3e-4  # rad by which a still goal may be passed
@@ -79,7 +80,8 @@ class Trajectory:
         self, goal: float, goal_velocity: float, h: float, paced: Rates, hard: Rates
     ) -> float:
         """The filter's jerk, changed as little as it takes to pass neither goal nor limit."""
-        t, error = _RESPONSE_TIME, goal - self.position
+        t = clip((15 * _SMALL_MOVE / hard.jerk) ** (1 / 3), *_RESPONSE_TIMES)
+        error = goal - self.position
         jerk = (15 * (error / t + goal_velocity - self.velocity) / t - 6 * self.acceleration) / t
         allowed = self._jerk_range(hard, h)
         jerk = clip(jerk if paced == hard else clip(jerk, *self._jerk_range(paced, h)), *allowed)

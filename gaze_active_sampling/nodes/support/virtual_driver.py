@@ -42,6 +42,7 @@ class VirtualDriver:
         self._positions: dict[int, float] = {}  # with one topic a joint, those that have come
         self._goal: Any = None  # the active one
         self._goal_start = self._goal_end = 0.0
+        self._endings: dict[bytes, str] = {}  # how each goal is about to end, by its id
         self._server: ActionServer | None = None
 
         def listen(kind: type, topic: str, take: Callable[[Any], object]) -> None:
@@ -123,6 +124,7 @@ class VirtualDriver:
             node,
             self._action,
             action,
+            self._finish,
             goal_callback=self._judge_goal,
             handle_accepted_callback=self._begin_goal,
             cancel_callback=lambda _: CancelResponse.ACCEPT,
@@ -147,11 +149,11 @@ class VirtualDriver:
 
     def _end_goal(self, how: str) -> None:
         goal, self._goal = self._goal, None
-        if goal is None:
-            return
+        if goal is not None:
+            self._endings[bytes(goal.goal_id.uuid)] = how
+            goal.execute()
 
-        def finish(handle: Any) -> Any:
-            getattr(handle, 'canceled' if handle.is_cancel_requested else how)()
-            return self._action.Result()
-
-        goal.execute(finish)
+    def _finish(self, goal: Any) -> Any:
+        how = self._endings.pop(bytes(goal.goal_id.uuid))
+        getattr(goal, 'canceled' if goal.is_cancel_requested else how)()
+        return self._action.Result()
