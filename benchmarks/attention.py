@@ -1,159 +1,147 @@
-"""Where the gaze goes on fixed cameras: `python -m benchmarks.attention [--dev]`.
-
-Choose defaults on `--dev`, which holds only part of the footage; docs/figures.md says which.
-"""
+"""Where the gaze goes on fixed cameras: `python -m benchmarks.attention`."""
 
 from __future__ import annotations
 
 import argparse
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from gaze_active_sampling import GazeSampler
+from gaze_active_sampling.scoring import paths
 from gaze_active_sampling.scoring.labels import read_boxes, read_fixations
-from gaze_active_sampling.scoring.measures import MAP_WIDTH, inside, near, nss, scoring_map
-from gaze_active_sampling.signals import Pixel
+from gaze_active_sampling.scoring.measures import fit_alpha
+from gaze_active_sampling.signals import SECOND, Gaze, Pixel, Regime
 
 from .clips import CLIPS, frames, print_table
+from .peers import PEERS, peak
 
-SKIPPED = 25
-SHAKE = 0.03  # of the width, each way, drawn anew for every frame
-MOVERS = {'pets2009/s2l1': 265, 'cdnet/highway': 900, 'cdnet/fall': 0}  # frames in --dev
+PETS = 'pets2009/s2l1'
 CROWDS = 'ucf_crowd/341-46', 'ucf_crowd/637-147', 'ucf_crowd/688-10'
 FACES = 'find/011', 'find/012', 'find/021', 'find/022', 'find/023', 'find/025'
 # Model-labelled: the first and last frame of each stretch with nobody in it.
 EMPTY = (1, 59), (205, 226), (454, 501), (706, 743), (876, 919), (1209, 1233), (1368, 1390)
 
-Mapper = Callable[[np.ndarray], np.ndarray]
+Maker = Callable[[int], GazeSampler]  # from a seed
+PRESETS: dict[str, Maker] = {
+    '`default`': lambda seed: GazeSampler(seed=seed),
+    '`paper`': lambda seed: GazeSampler('paper', seed),
+}
+PEOPLE: dict[str, Maker] = {
+    'With `faces`': lambda seed: GazeSampler(seed=seed, faces=True),
+    'Without': lambda seed: GazeSampler(seed=seed),
+}
 
 
-def frame_difference() -> Mapper:
-    """The absolute change of each pixel."""
-    last = []
+@dataclass
+class Watched:
+    """One pass over a clip: by name, a path for each seed, and each sampler's gazes."""
 
-    def step(image: np.ndarray) -> np.ndarray:
-        last.append(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
-        del last[:-2]
-        return cv2.absdiff(last[0], last[-1])
+    size: tuple[int, int] = (0, 0)
+    fps: float = 0.0
+    paths: dict[str, list[dict[int, Pixel]]] = field(default_factory=dict)
+    gazes: dict[str, list[list[Gaze]]] = field(default_factory=dict)
 
-    return step
-
-
-def mog2() -> Mapper:
-    """OpenCV's background subtractor, with its defaults."""
-    return cv2.createBackgroundSubtractorMOG2().apply
+    def mean(self, measure: Callable[[dict[int, Pixel]], float]) -> list[float]:
+        """A measure of a path, for each name, over the seeds."""
+        return [float(np.mean([measure(path) for path in each])) for each in self.paths.values()]
 
 
-PEERS = {'frame difference': frame_difference, 'MOG2': mog2}
+def watch(clip: str, makers: Mapping[str, Maker], seeds: int, peers: bool = True) -> Watched:
+    """Show a clip to every sampler and peer."""
+    samplers = {name: [make(seed) for seed in range(seeds)] for name, make in makers.items()}
+    mappers = {name: make() for name, make in PEERS.items() if peers}
+    gazes = {name: [[] for _ in range(seeds)] for name in samplers}
+    peaks, stamps = {name: [] for name in mappers}, []
+    for frame in frames(clip):
+        stamps.append(frame.stamp)
+        for name, each in samplers.items():
+            for sampler, run in zip(each, gazes[name], strict=True):
+                run.append(sampler.process(frame))
+        for name, mapper in mappers.items():
+            peaks[name].append(peak(mapper, frame.image))
+    found = {
+        name: [{number: (g.x, g.y) for number, g in enumerate(run)} for run in runs]
+        for name, runs in gazes.items()
+    }
+    found |= {name: [dict(enumerate(points))] for name, points in peaks.items()}
+    fps = (len(stamps) - 1) * SECOND / (stamps[-1] - stamps[0])
+    return Watched(frame.image.shape[1::-1], fps, found, gazes)
 
 
-def peer_map(peer: Mapper, image: np.ndarray) -> np.ndarray:
-    """A peer's map as it is scored."""
-    size = image.shape[1::-1]
-    small = MAP_WIDTH, round(MAP_WIDTH * size[1] / size[0])
-    return scoring_map(peer(cv2.resize(image, small, interpolation=cv2.INTER_AREA)), size)
+def mover_scores(clip: str, run: Watched) -> list[list[float]]:
+    """On a mover, noticed, and jumps a second: each for every name."""
+    boxes = read_boxes(CLIPS / f'{clip}.boxes.csv')
+    return [
+        run.mean(lambda path: paths.on_mover(path, boxes, run.size)),
+        run.mean(lambda path: paths.noticed(path, boxes, run.size, run.fps)),
+        run.mean(lambda path: paths.jumps(path, run.size, run.fps)),
+    ]
 
 
-def _peak(peer: Mapper, image: np.ndarray) -> Pixel:
-    x, y = cv2.minMaxLoc(peer_map(peer, image))[3]
-    scale = image.shape[1] / MAP_WIDTH
-    return (x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5
+def fitted_alpha(runs: list[list[Gaze]], regime: Regime) -> float | str:
+    """The α that the report fits to one regime's shifts."""
+    steps = [
+        (after.pan - before.pan, after.tilt - before.tilt)
+        for run in runs
+        for before, after in pairwise(run)
+        if after.shifted and after.regime is regime
+    ]
+    return fit_alpha(steps) or 'too few'
 
 
-def _samplers(seeds: int) -> list[tuple[str, GazeSampler]]:
-    return [(p, GazeSampler(p, seed)) for p in ('default', 'paper') for seed in range(seeds)]
+def levy_rows(seeds: int) -> Iterator[list[object]]:
+    """The share of frames in the Lévy regime."""
+    for clip in PETS, 'intel/one_by_one', *CROWDS:
+        spans = EMPTY if 'intel' in clip else ((paths.WARM_UP, 10**9),)
+        shares = [
+            np.mean([g.regime == 'levy' for run in runs for a, b in spans for g in run[a : b + 1]])
+            for runs in watch(clip, PRESETS, seeds, peers=False).gazes.values()
+        ]
+        yield [clip + ', empty frames' * (spans is EMPTY), *shares]
 
 
-def mover_rows(clip: str, stop: int | None, shake: float, seeds: int) -> Iterator[list[object]]:
-    """The share of labelled frames with the gaze near a mover, and inside one."""
-    boxes, samplers = read_boxes(CLIPS / f'{clip}.boxes.csv'), _samplers(seeds)
-    peers = {name: make() for name, make in PEERS.items()}
-    random, hits = np.random.default_rng(0), defaultdict(list)
-    for number, frame in enumerate(frames(clip, stop)):
-        image, size = frame.image, frame.image.shape[1::-1]
-        offset = random.uniform(-1, 1, 2) * shake * size[0]
-        if shake:
-            move = np.column_stack([np.eye(2), offset])
-            image = cv2.warpAffine(image, move, size, borderMode=cv2.BORDER_REFLECT)
-        gazes = [(name, s.process(replace(frame, image=image))) for name, s in samplers]
-        points = [(name, (gaze.x, gaze.y)) for name, gaze in gazes]
-        points += [(name, _peak(peer, image)) for name, peer in peers.items()]
-        if number >= SKIPPED and number in boxes:
-            for name, point in points:
-                place, movers = np.subtract(point, offset), boxes[number]
-                hits[name].append((near(place, movers, size)[0], inside(place, movers)[0]))
-    shares = [np.mean(found, axis=0) for found in hits.values()]
-    yield [f'{clip}{", shaken" if shake else ""}', *(f'{a:.2f} / {b:.2f}' for a, b in shares)]
-
-
-def levy_row(
-    clip: str, stop: int | None, seeds: int, spans: tuple[tuple[int, int], ...] = ()
-) -> list[object]:
-    """The share of frames in the Lévy regime, and the median disorder."""
-    samplers, levy, disorder = _samplers(seeds), defaultdict(list), defaultdict(list)
-    for number, frame in enumerate(frames(clip, stop)):
-        for name, sampler in samplers:
-            gaze = sampler.process(frame)
-            if any(a <= number <= b for a, b in spans) if spans else number >= SKIPPED:
-                levy[name].append(gaze.regime == 'levy')
-                disorder[name].append(gaze.disorder)
-    cells = (f'{np.mean(levy[name]):.2f} ({np.median(disorder[name]):.2f})' for name in levy)
-    return [f'{clip}{", empty frames" if spans else ""}', *cells]
-
-
-def face_rows(clips: tuple[str, ...]) -> Iterator[list[object]]:
-    """NSS against human fixations, on every fifth frame."""
-    means = []
-    for clip in clips:
-        fixations, scores = read_fixations(CLIPS / f'{clip}.gaze.csv'), []
-        samplers = GazeSampler(faces=True), GazeSampler()
-        peers = [make() for make in PEERS.values()]
-        for number, frame in enumerate(frames(clip)):
-            size = frame.image.shape[1::-1]
-            priorities = [sampler.process(frame).priority for sampler in samplers]
-            maps = [peer_map(peer, frame.image) for peer in peers]
-            if number >= SKIPPED and number % 5 == 0 and number in fixations:
-                maps[:0] = (scoring_map(priority, size) for priority in priorities)
-                scores.append([nss(each, fixations[number], size) for each in maps])
-        means.append(np.mean(scores, axis=0))
-        yield [clip, *means[-1]]
-    yield ['mean', *np.mean(means, axis=0)]
+def face_rows(seeds: int) -> Iterator[list[object]]:
+    """The gaze score and the jumps a second."""
+    rows = []
+    for clip in FACES:
+        fixations, run = read_fixations(CLIPS / f'{clip}.gaze.csv'), watch(clip, PEOPLE, seeds)
+        fixations = {frame: points for frame, points in fixations.items() if frame % 5 == 0}
+        scores = run.mean(lambda path: paths.gaze_score(path, fixations, run.size))  # noqa: B023
+        jumps = run.mean(lambda path: paths.jumps(path, run.size, run.fps))  # noqa: B023
+        rows.append(np.transpose([scores, jumps]))
+        yield [clip, *(f'{score:.2f} ({jumps:.1f})' for score, jumps in rows[-1])]
+    yield ['Mean', *(f'{score:.2f} ({jumps:.1f})' for score, jumps in np.mean(rows, 0))]
 
 
 def main() -> None:
     """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--dev', action='store_true', help='only the footage that was tuned on')
-    parser.add_argument('--seeds', type=int, default=5)
-    parser.add_argument('--only', choices=('movers', 'regime', 'faces'))
+    parser.add_argument('--seeds', type=int, default=3)
+    parser.add_argument('--only', choices=('movers', 'regime', 'faces', 'walkers'))
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    stops = {clip: n if args.dev else None for clip, n in MOVERS.items() if n or not args.dev}
     if args.only in (None, 'movers'):
-        print_table(
-            ['Gaze near / inside a mover', '`default`', '`paper`', *PEERS],
-            (
-                row
-                for shake in (0, SHAKE)
-                for clip, stop in stops.items()
-                for row in mover_rows(clip, stop, shake, args.seeds)
-            ),
-        )
+        run = watch(PETS, PRESETS, args.seeds)
+        titles = 'On a mover', 'Movers noticed', 'Jumps a second'
+        rows = [[title, *row] for title, row in zip(titles, mover_scores(PETS, run), strict=True)]
+        rows += [
+            [f'α of the {law} shifts', *(fitted_alpha(runs, law) for runs in run.gazes.values())]
+            for law in Regime
+        ]
+        print_table(['PETS', *run.paths], rows)
     if args.only in (None, 'regime'):
-        runs = [('pets2009/s2l1', stops['pets2009/s2l1'], ())]
-        runs += [('intel/one_by_one', 502 if args.dev else None, EMPTY)]
-        runs += [(clip, None, ()) for clip in CROWDS]
-        print_table(
-            ['Lévy share (median Δ)', '`default`', '`paper`'],
-            (levy_row(clip, stop, args.seeds, spans) for clip, stop, spans in runs),
-        )
+        print_table(['Lévy share', *PRESETS], levy_rows(args.seeds))
     if args.only in (None, 'faces'):
-        header = ['NSS of the priority map', 'with `faces`', 'without', *PEERS]
-        print_table(header, face_rows(FACES[: 2 if args.dev else None]))
+        print_table(['Gaze score (jumps a second)', *PEOPLE, *PEERS], face_rows(args.seeds))
+    if args.only in (None, 'walkers'):
+        run = watch('eth/sunnyday', PEOPLE, args.seeds)
+        print_table(
+            ['On a walker', *run.paths], [['sunnyday', *mover_scores('eth/sunnyday', run)[0]]]
+        )
 
 
 if __name__ == '__main__':

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import argparse
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import cv2
@@ -18,12 +19,12 @@ from gaze_active_sampling import Camera, GazeSampler
 from gaze_active_sampling.control.parameters import LimitParameters
 from gaze_active_sampling.scoring.labels import read_boxes
 from gaze_active_sampling.signals import SECOND, Mode
-from gaze_active_sampling.sim.events import DISTRACTORS, Events
 from gaze_active_sampling.sim.loop import closed_loop
 from gaze_active_sampling.sim.scene import Scene
 from gaze_active_sampling.sim.scenes import RecordedScene
 from gaze_active_sampling.sim.square import Square
 from gaze_active_sampling.sim.virtual_head import VirtualHead, VirtualHeadParameters
+from harness.events import DISTRACTORS, Events
 
 from .clips import CLIPS, print_table
 from .trackers import TRACKERS
@@ -85,16 +86,18 @@ SCENARIOS = {
 }
 
 
+PRESETS = {f'`{name}`': partial(GazeSampler, name) for name in ('default', 'patrol')}
+Steerer = Callable[..., Any]  # makes a sampler from its keywords, or is a tracker's class
+
+
 def _steps(
-    name: str, scenario: Scenario, head: VirtualHead, seed: int, end: float
+    make: Steerer, scenario: Scenario, head: VirtualHead, seed: int, end: float
 ) -> Iterator[object]:
-    if name not in TRACKERS:
-        yield from closed_loop(
-            head, GazeSampler(name, seed, drive=True, **scenario.settings()), end
-        )
+    if make not in TRACKERS.values():
+        yield from closed_loop(head, make(seed=seed, drive=True, **scenario.settings()), end)
         return
     camera = head.camera or Camera.from_fov(320, 240, scenario.settings()['horizontal_fov'])
-    tracker = TRACKERS[name](camera, LimitParameters(**LIMITS))
+    tracker = make(camera, LimitParameters(**LIMITS))
     for stamp in range(0, round(end * SECOND), head.period):
         head.advance(stamp)
         if (image := head.picture()) is not None:
@@ -103,12 +106,12 @@ def _steps(
             yield goal
 
 
-def run(name: str, scenario: Scenario, seed: int, share: float = 1.0) -> tuple[float, float]:
-    """The share of time on target and the head's travel in rad/s, for a preset or a tracker."""
+def run(make: Steerer, scenario: Scenario, seed: int, share: float = 1.0) -> tuple[float, float]:
+    """The share of time on target, and the head's travel in rad/s."""
     head = scenario.head(seed)
     end = head.scene.duration * (share if scenario.task == 'people' else 1)
     errors, poses = [], []
-    for _ in _steps(name, scenario, head, seed, end):
+    for _ in _steps(make, scenario, head, seed, end):
         poses.append(head.pose)
         if (error := head.error()) is not None:
             errors.append(error)
@@ -133,7 +136,7 @@ def main() -> None:
     """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--dev', action='store_true', help='only the runs that were tuned on')
-    parser.add_argument('--seeds', type=int, default=10)
+    parser.add_argument('--seeds', type=int, default=6)
     parser.add_argument('--only', choices=('ours', 'peers', 'faults', 'face'))
     args = parser.parse_args()
     cv2.setNumThreads(1)
@@ -143,11 +146,14 @@ def main() -> None:
         # Only the sampler, the events and the faults draw random numbers.
         if name in TRACKERS and scenario.task == 'people' and scenario.faults != EVERY_FAULT:
             seeds = seeds[:1]
-        runs = [run(name, scenario, seed, 1 / 3 if args.dev else 1) for seed in seeds]
+        runs = [
+            run((PRESETS | TRACKERS)[name], scenario, seed, 1 / 3 if args.dev else 1)
+            for seed in seeds
+        ]
         return '{:.2f} ({:.2f})'.format(*np.mean(runs, axis=0))
 
     if args.only in (None, 'ours', 'peers'):
-        names = {'ours': ['default'], 'peers': [*TRACKERS], None: ['default', *TRACKERS]}[args.only]
+        names = [*{'ours': PRESETS, 'peers': TRACKERS, None: PRESETS | TRACKERS}[args.only]]
         print_table(
             ['Share of time within 4° (travel, rad/s)', *names],
             ([title, *(cell(n, each, seeds) for n in names)] for title, each in SCENARIOS.items()),
@@ -158,7 +164,10 @@ def main() -> None:
             (
                 [
                     title,
-                    *(cell('default', Scenario(t, fault), seeds[:2]) for t in ('people', 'events')),
+                    *(
+                        cell('`default`', Scenario(t, fault), seeds[:2])
+                        for t in ('people', 'events')
+                    ),
                 ]
                 for title, fault in FAULTS.items()
             ),

@@ -139,6 +139,11 @@ class EyeballController:
         return self._requests.parked
 
     @property
+    def looking_at(self) -> Angles | None:
+        """The direction of the running `look_at`."""
+        return self._requests.looking_at
+
+    @property
     def error(self) -> float | None:
         """Radians that the joints are short of `home`, the goal or `look_at`; None without one."""
         direction, measured = self._requests.direction(self._params.home), self.supervisor.measured

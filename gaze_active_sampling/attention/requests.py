@@ -31,6 +31,11 @@ class Requests:
         self._look: _Look | None = None
         self._displaced: list[_Look] = []  # the last point of each other recent stream
 
+    @property
+    def looking_at(self) -> Angles | None:
+        """The running `look_at`, whether or not something outranks it."""
+        return self._look.direction if self._look else None
+
     def look_at(self, direction: Angles, duration: float) -> bool:
         """Obey a new point, and say so, unless its stream has just lost the head to another."""
         new, old = _Look(direction, duration), self._look
@@ -72,4 +77,4 @@ class Requests:
         """The direction that holds now, if any does."""
         if self.parked:
             return home
-        return self.goal or (self._look.direction if self._look else None)
+        return self.goal or self.looking_at

@@ -9,6 +9,7 @@ from dataclasses import asdict
 
 from ..errors import InputError
 from .options import add_sampling_arguments
+from .script import REQUESTS, Script
 
 ON_TARGET = math.radians(4)
 _LONGEST = 86_400  # s
@@ -29,6 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar='SECONDS',
         help="how long to run (default: the scene's length)",
     )
+    add(
+        '--at',
+        nargs=2,
+        action='append',
+        default=[],
+        metavar=('SECONDS', 'REQUEST'),
+        help="direct the head, as in --at 5 'cue -0.8 0'. The requests are " + ', '.join(REQUESTS),
+    )
     parser.epilog = "--set also takes the virtual head's parameters, as in --set picture_age=0.1"
 
 
@@ -47,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f'--duration must be above 0 and at most {_LONGEST}, not {args.duration}')
     if not args.input and (args.topic or args.fps):
         raise InputError('--topic and --fps describe an input, but none is given')
+    script = Script(args.at)
     values = {name: value for name, value in args.set if name not in VirtualHeadParameters.specs()}
     settings = Settings.load(args.preset, values)
     hardware = VirtualHeadParameters.from_preset(args.preset, dict(args.set))
@@ -64,6 +74,9 @@ def run(args: argparse.Namespace) -> int:
     loop = Pass(closed_loop(head, sampler, duration), math.ceil(duration * 1e9 / head.period))
     with loop, writing_results(args.out, description, args.video) as results:
         for frame, gaze in loop:
+            for refusal in script.run(sampler, head.time):
+                description.notes.append(refusal)
+                warn(refusal)
             results.add(frame.stamp // head.period, frame, [gaze])
             phase = scene.phase(head.time)
             seen[phase] += 1

@@ -8,8 +8,10 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from ..attention.context import Cells
+from ..attention.zones import is_ignored
 from ..signals import SECOND, Gaze, Regime
-from .palette import EYES, REGIMES, SURPRISE, bgr
+from .palette import CUES, EYES, REGIMES, SURPRISE, ZONES, bgr
 
 MAX_WIDTH = 1280  # a larger picture is shrunk: it is for a person to watch
 _MIN_WIDTH = 480  # a smaller one is enlarged, or the caption could not be read
@@ -39,7 +41,7 @@ class SurpriseTint:
 
 
 class Overlay:
-    """Draws surprise, interest points, eyes, the recent path, the fixation and the regime."""
+    """Draws surprise, interest points, zones, cues, people, the recent path and the fixation."""
 
     def __init__(self) -> None:
         self._tint = SurpriseTint()
@@ -68,6 +70,19 @@ class Overlay:
         self._tint.apply(canvas, gaze.choice.salience.surprise)
         for point in place(gaze.choice.salience.points):
             ring(point, 1.3, _WHITE, 0)
+        view = gaze.info.view
+        if gaze.zones:
+            _hatch_zones(canvas, gaze)
+        for cue in gaze.cues:  # one that is out of view shows at the nearest edge
+            (spot,) = place(view.camera.clip(view.pixel(cue)))
+            for radius in 6, 11:
+                ring(spot, radius, bgr(CUES), 2)
+        for person in gaze.people:
+            (centre,) = place((person.x, person.y))
+            radius = min(0.7 * person.size * zoom[0], size[0])
+            ring(centre, radius / unit, bgr(EYES), 3 if person.id == gaze.attended else 1)
+            corner = (np.array(centre) / 2**_SHIFT + (0.8 * radius, -0.8 * radius)).astype(int)
+            _write(canvas, str(person.id), (int(corner[0]), int(corner[1])), unit, bgr(EYES))
         for face in gaze.faces:
             for eye in place([face.left, face.right]):
                 ring(eye, 4, bgr(EYES), 1)
@@ -110,6 +125,23 @@ def resized_bgr(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
 
 
+def _hatch_zones(canvas: np.ndarray, gaze: Gaze) -> None:
+    height, width = canvas.shape[:2]
+    cells = Cells(gaze.info.view, (max(height // 6, 1), max(width // 6, 1)))
+    ignored = is_ignored((cells.pan, cells.tilt), gaze.zones).reshape(cells.shape).view(np.uint8)
+    rows, columns = cv2.resize(ignored, (width, height), interpolation=cv2.INTER_NEAREST).nonzero()
+    stripes = (rows + columns) % 12 < 2
+    canvas[rows, columns] //= 2
+    canvas[rows[stripes], columns[stripes]] = bgr(ZONES)
+
+
+def _write(
+    canvas: np.ndarray, text: str, origin: tuple[int, int], unit: float, colour: tuple[int, ...]
+) -> None:
+    font = cv2.FONT_HERSHEY_SIMPLEX
+    cv2.putText(canvas, text, origin, font, 0.47 * unit, colour, max(int(unit), 1), cv2.LINE_AA)
+
+
 def _caption(canvas: np.ndarray, gaze: Gaze, unit: float) -> None:
     height = canvas.shape[0]
     bar = canvas[max(height - round(26 * unit), 0) :]
@@ -117,9 +149,7 @@ def _caption(canvas: np.ndarray, gaze: Gaze, unit: float) -> None:
     middle = height - round(13 * unit)
 
     def write(text: str, x: float, colour: tuple[int, ...]) -> None:
-        origin = round(x * unit), middle + round(5 * unit)
-        font = cv2.FONT_HERSHEY_SIMPLEX
-        cv2.putText(canvas, text, origin, font, 0.47 * unit, colour, max(int(unit), 1), cv2.LINE_AA)
+        _write(canvas, text, (round(x * unit), middle + round(5 * unit)), unit, colour)
 
     def meter(share: float, colour: tuple[int, ...]) -> None:
         start, end = ((round(x * unit), middle) for x in (525, 525 + 100 * share))
@@ -128,7 +158,8 @@ def _caption(canvas: np.ndarray, gaze: Gaze, unit: float) -> None:
     colour = bgr(REGIMES[gaze.regime])
     cv2.circle(canvas, (round(15 * unit), middle), round(5 * unit), colour, cv2.FILLED, cv2.LINE_AA)
     write('Levy' if gaze.regime == Regime.LEVY else 'Brownian', 27, colour)
-    write(str(gaze.mode).replace('_', ' '), 115, _WHITE)
+    whom = '' if gaze.attended is None else f', person {gaze.attended}'
+    write(str(gaze.mode).replace('_', ' ') + whom, 115, _WHITE)
     write(f'disorder {gaze.disorder:.2f}', 410, _WHITE)
     meter(1, (90, 90, 90))
     meter(gaze.disorder, _WHITE)

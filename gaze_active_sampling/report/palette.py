@@ -8,6 +8,8 @@ REGIMES = {Regime.BROWNIAN: '#2fa8f0', Regime.LEVY: '#ff9416'}
 NAMES = {Regime.BROWNIAN: 'Brownian', Regime.LEVY: 'Lévy'}
 SURPRISE = '#ff2d78'
 EYES = '#4dffb0'
+CUES = '#ffe94d'
+ZONES = '#c8c8c8'
 
 
 def bgr(colour: str) -> tuple[int, ...]:

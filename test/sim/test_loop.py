@@ -7,10 +7,10 @@ import pytest
 
 from gaze_active_sampling import GazeSampler
 from gaze_active_sampling.control.parameters import LimitParameters
-from gaze_active_sampling.sim.events import Events
 from gaze_active_sampling.sim.loop import closed_loop
 from gaze_active_sampling.sim.square import Square
 from gaze_active_sampling.sim.virtual_head import VirtualHead, VirtualHeadParameters
+from harness.events import Events
 
 ROUGH = {
     'picture_age': 0.15,

@@ -6,9 +6,11 @@ import math
 
 import numpy as np
 
-from ..geometry.view import Angles
-from .actors import draw_fan, draw_figure, draw_screen, draw_tree
-from .scene import Scene
+from gaze_active_sampling.geometry.view import Angles
+from gaze_active_sampling.sim.actors import draw_figure
+from gaze_active_sampling.sim.scene import Scene
+
+from .distractors import draw_fan, draw_screen, draw_tree
 
 EVENT_TIME = 8.0  # s
 DISTRACTORS = {'fan': (draw_fan, 0.16), 'screen': (draw_screen, 0.16), 'tree': (draw_tree, 0.3)}
