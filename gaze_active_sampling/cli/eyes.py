@@ -28,12 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print every image's faces. An unreadable image is named, and the others are still done."""
+    from ..files import spare_inputs
     from ..media.images import read_image
     from ..people.search import EyeSearch
     from ..report.faces import save_saccades
 
     search = EyeSearch(args.model)
     paths = [path for given in args.images for path in _images_in(given)]
+    if args.draw:
+        spare_inputs((args.draw / name for name in _drawing_names(paths)), paths)
     results = []
     for path, drawing in zip(paths, _drawing_names(paths), strict=True):
         try:
@@ -79,6 +82,7 @@ def _rounded(face: Face) -> dict[str, Any]:
         'left': [round(value, 2) for value in face.left],
         'right': [round(value, 2) for value in face.right],
         'confidence': round(face.confidence, 3),
+        'hidden': list(face.hidden),
     }
 
 

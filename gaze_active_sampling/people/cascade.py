@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
 from . import periphery
-from .fixations import FACE, GLANCE, PUPIL, centre_pupils, saccade
-from .network import Network, weight_shapes
+from .fixations import COVER, FACE, GLANCE, PUPIL, centre_pupils, eye_views, saccade
+from .network import NetworkSet
 from .retina import Retina, axes, middles
+from .sheet import Region, whole_picture
 from .sightings import NOTHING, Sightings, distinct
 
 LAYERS = {
@@ -18,12 +18,14 @@ LAYERS = {
     'glance': GLANCE.layers,
     'face': FACE.layers,
     'pupil': PUPIL.layers,
+    'cover': COVER,
 }
 
 # Scores are log odds. These were chosen on held-out MTFL faces and on faceless photographs.
 PROPOSED = -2.0
 GLANCED = -2.0
 ACCEPTED = 3.0
+_HIDDEN = 1.0
 SAME_FACE = 0.8  # eye distances between two answers, below which they are one face
 _DOUBTFUL = (-2.0, 6.0)  # a face with such a score is fixated a second time
 _FAR_OFF = 0.15  # and so is one whose eyes moved by this many eye distances
@@ -31,40 +33,18 @@ _MOST_PROPOSALS = 2000
 _LEAST_EYE_DISTANCE = 6.0  # px
 
 
-class Cascade:
-    """Four small networks that find any number of faces, at any scale and under roll."""
+class Cascade(NetworkSet):
+    """Five small networks that find any number of faces, at any scale and under roll."""
 
     kind = 'default'
-
-    def __init__(self, networks: Mapping[str, Network]) -> None:
-        self.networks = networks
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Cascade:
-        """The inverse of `arrays`. Raises KeyError or ValueError if they do not fit."""
-        networks = {}
-        for name, layers in LAYERS.items():
-            weights = [arrays[f'{name}_{index}'] for index in range(len(layers))]
-            if [matrix.shape for matrix in weights] != weight_shapes(layers):
-                raise ValueError(f'the {name} network has the wrong shape')
-            networks[name] = Network(layers, weights)
-        return cls(networks)
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        """What a model file holds."""
-        return {
-            f'{name}_{index}': matrix.astype(np.float16)
-            for name, network in self.networks.items()
-            for index, matrix in enumerate(network.weights)
-        }
+    layers = LAYERS
+    optional = ('cover',)
 
     def find(self, retina: Retina) -> Sightings:
         """Every face in a picture."""
         # A quarter of the size shows eyes from about 14 px apart; small pictures get less shrunk.
         finest = min(max(min(retina.width, retina.height) // 64, 1).bit_length() - 1, 2)
-        proposed = self.propose(
-            retina, periphery.whole_picture(retina.width, retina.height, finest)
-        )
+        proposed = self.propose(retina, whole_picture(retina.width, retina.height, finest))
         glanced, chosen = self.glance(retina, proposed)
         if not len(chosen):
             return NOTHING
@@ -73,12 +53,11 @@ class Cascade:
         if not len(best):
             return NOTHING
         path = [middles(proposed[chosen[best]]), middles(glanced[best]), middles(eyes[best])]
-        pupils = self.pupils(retina, eyes[best])
-        return Sightings(
-            np.column_stack([*path, pupils]), list(map(confidence, scores[best].tolist()))
-        )
+        pupils, hidden = self.pupils(retina, eyes[best])
+        confidences = list(map(confidence, scores[best].tolist()))
+        return Sightings(np.column_stack([*path, pupils]), confidences, hidden)
 
-    def propose(self, retina: Retina, regions: list[periphery.Region]) -> np.ndarray:
+    def propose(self, retina: Retina, regions: list[Region]) -> np.ndarray:
         """Rough eyes wherever the periphery suspects a face in these regions."""
         eyes = periphery.propose(self.networks['periphery'], retina, regions, PROPOSED)
         return eyes[:_MOST_PROPOSALS]
@@ -105,9 +84,19 @@ class Cascade:
             scores[again] = (scores[again] + second) / 2
         return eyes, scores
 
-    def pupils(self, retina: Retina, eyes: np.ndarray, mirror: bool = True) -> np.ndarray:
-        """The eyes, each moved to its pupil's centre and kept inside the picture."""
-        return retina.inside(centre_pupils(self.networks['pupil'], retina, eyes, mirror))
+    def pupils(
+        self, retina: Retina, eyes: np.ndarray, mirror: bool = True
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The eyes, each moved to its pupil's centre and kept in the picture; and which are hidden.
+
+        A hidden eye stays where the whole face suggests it.
+        """
+        views = eye_views(retina, eyes)
+        pupils = centre_pupils(self.networks['pupil'], views, eyes, mirror)
+        hidden = retina.inside(eyes) != eyes
+        if 'cover' in self.networks:
+            hidden |= self.networks['cover'](views).reshape(-1, 2) > _HIDDEN
+        return retina.inside(np.where(hidden, eyes, pupils)), hidden
 
 
 def confidence(score: float) -> float:

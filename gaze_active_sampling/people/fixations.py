@@ -46,6 +46,8 @@ PUPIL = Fixation(
         Layer(1, 1, 2),
     ),
 )
+# Reads the pupil's field, and answers with the log odds that the eye is hidden.
+COVER = (Layer(4, 2, 12), Layer(3, 2, 24), Layer(3, 2, 32), Layer(3, 1, 48), Layer(1, 1, 1))
 
 
 def saccade(
@@ -57,11 +59,16 @@ def saccade(
     return eyes + axis[:, None] * eye_shifts(answers), answers[:, 0]
 
 
-def centre_pupils(network: Network, retina: Retina, eyes: np.ndarray, mirror: bool) -> np.ndarray:
+def eye_views(retina: Retina, eyes: np.ndarray) -> np.ndarray:
+    """The 2N views of (N, 2) eyes that the pupil and the cover network read."""
+    return adapt(PUPIL.field.look(retina, eyes.ravel(), axes(eyes).repeat(2)))
+
+
+def centre_pupils(
+    network: Network, views: np.ndarray, eyes: np.ndarray, mirror: bool
+) -> np.ndarray:
     """Move each eye to its pupil; with `mirror`, by the mean answer to both mirror images."""
-    axis = axes(eyes).repeat(2)
-    views = adapt(PUPIL.field.look(retina, eyes.ravel(), axis))
     answers = network(np.concatenate([views, views[:, :, ::-1]]) if mirror else views)
-    shifts = answers.view(np.complex64).reshape(-1, len(axis))
+    shifts = answers.clip(-1, 1).view(np.complex64).reshape(1 + mirror, -1, 2)
     shift = (shifts[0] - shifts[1].conj()) / 2 if mirror else shifts[0]
-    return eyes + (axis * shift).reshape(-1, 2)
+    return eyes + axes(eyes)[:, None] * shift

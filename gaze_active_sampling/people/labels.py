@@ -46,10 +46,25 @@ def read_labels(path: str | Path) -> list[Label]:
     return labels
 
 
+def row_image(folder: Path, row: Row) -> Path:
+    """The existing file that a row of a table in `folder` names.
+
+    A path counts from that folder. `gaze eyes` prints paths as it was given them, so one may also
+    lead into the folder from above, or count from the working directory.
+    """
+    name = row.text('image').replace('\\', '/')
+    if (folder / name).is_file():
+        return folder / name
+    home = folder.resolve()
+    from_above = [above / name for above in home.parents if (above / name).is_relative_to(home)]
+    for image in *from_above, Path(name):
+        if image.is_file():
+            return image
+    raise row.error(f'there is no image {folder / name}')
+
+
 def _label(folder: Path, row: Row) -> Label:
-    image = folder / row.text('image').replace('\\', '/')
-    if not image.is_file():
-        raise row.error(f'there is no image {image}')
+    image = row_image(folder, row)
     left_x, left_y, right_x, right_y = map(row.number, COLUMNS[1:])
     # Some sets name the eyes from the person's side.
     eyes = np.sort([complex(left_x, left_y), complex(right_x, right_y)])

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar, TypeVar
 
 import cv2
 import numpy as np
+
+_LARGEST_WEIGHT = 100  # training gives under 10, and far larger ones would overflow
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,42 @@ class Network:
         return cells.reshape(count, height, width, self.layers[-1].channels)
 
 
+_Set = TypeVar('_Set', bound='NetworkSet')
+
+
+class NetworkSet:
+    """A model that consists of named networks."""
+
+    layers: ClassVar[Mapping[str, Sequence[Layer]]]
+    optional: ClassVar[tuple[str, ...]] = ()  # networks that older files lack
+
+    def __init__(self, networks: Mapping[str, Network]) -> None:
+        self.networks = networks
+
+    @classmethod
+    def from_arrays(cls: type[_Set], arrays: Mapping[str, np.ndarray]) -> _Set:
+        """The inverse of `arrays`. Raises KeyError or ValueError if they do not fit."""
+        networks = {}
+        for name, layers in cls.layers.items():
+            if name in cls.optional and f'{name}_0' not in arrays:
+                continue
+            weights = [arrays[f'{name}_{index}'] for index in range(len(layers))]
+            if [matrix.shape for matrix in weights] != weight_shapes(layers):
+                raise ValueError(f'the {name} network has the wrong shape')
+            if any(np.abs(matrix).max() > _LARGEST_WEIGHT for matrix in weights):
+                raise ValueError(f'the {name} network has weights beyond ±{_LARGEST_WEIGHT}')
+            networks[name] = Network(layers, weights)
+        return cls(networks)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What a model file holds."""
+        return {
+            f'{name}_{index}': matrix.astype(np.float16)
+            for name, network in self.networks.items()
+            for index, matrix in enumerate(network.weights)
+        }
+
+
 def eye_shifts(answers: np.ndarray) -> np.ndarray:
     """The complex (N, 2) shifts in (N, 5) answers: a score, then x and y for each eye."""
-    return answers[:, 1:].astype(float).view(complex)
+    return answers[:, 1:].astype(float).clip(-4, 4).view(complex)

@@ -105,11 +105,11 @@ def adapt(views: np.ndarray) -> np.ndarray:
     return views
 
 
-def adapt_locally(picture: np.ndarray) -> np.ndarray:
-    """Each pixel's contrast against its surround, as float32."""
+def adapt_locally(picture: np.ndarray, side: int) -> np.ndarray:
+    """Each pixel's contrast against the square about it, as float32."""
     detail = picture.astype(np.float32)
-    detail -= cv2.blur(detail, (9, 9))
-    contrast = cv2.blur(np.abs(detail), (9, 9))
+    detail -= cv2.blur(detail, (side, side))
+    contrast = cv2.blur(np.abs(detail), (side, side))
     contrast += 2
     detail /= contrast
     return detail

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..signals import Face, checked_shape
-from .model_file import load_model
+from .model_file import load_models, shipped_eyes
 from .retina import Retina
 from .sightings import Sightings
 
@@ -19,7 +19,7 @@ class EyeSearch:
     """
 
     def __init__(self, model: str | Path = 'default') -> None:
-        self.model = load_model(model)
+        self.model = load_models(model).eyes or shipped_eyes()
 
     def find(self, image: np.ndarray) -> list[Face]:
         """The faces in a grey or BGR uint8 image, best first; an empty list if there is none."""

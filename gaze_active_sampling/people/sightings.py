@@ -15,6 +15,7 @@ class Sightings:
 
     paths: np.ndarray  # complex (N, fixations); the last two are the left and the right eye
     confidences: list[float]
+    hidden: np.ndarray | None = None  # bool (N, 2), from a model that can tell
 
     @property
     def eyes(self) -> np.ndarray:
@@ -24,9 +25,14 @@ class Sightings:
     def faces(self) -> list[Face]:
         """The same as plain numbers."""
         faces = []
-        for pair, confidence in zip(self.eyes.tolist(), self.confidences, strict=True):
-            left, right = sorted((eye.real, eye.imag) for eye in pair)
-            faces.append(Face(left, right, confidence))
+        hidden = np.zeros(self.eyes.shape, bool) if self.hidden is None else self.hidden
+        for pair, covers, confidence in zip(
+            self.eyes.tolist(), hidden.tolist(), self.confidences, strict=True
+        ):
+            left, right = sorted(
+                ((eye.real, eye.imag), cover) for eye, cover in zip(pair, covers, strict=True)
+            )
+            faces.append(Face(left[0], right[0], confidence, hidden=(left[1], right[1])))
         return faces
 
 

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from .periphery import Region, whole_picture
+from .sheet import Region, whole_picture
 
 _PERIOD = 0.28  # s in which the whole view is searched once
 _LONGEST_SIDE = 320  # of the finest octave that is searched whole

@@ -1,97 +1,158 @@
-"""One face, followed from frame to frame."""
+"""One head, followed by its place and motion. Nothing here knows what it looks like."""
 
 from __future__ import annotations
 
-import cv2
-import numpy as np
+import math
+from dataclasses import dataclass
 
-from .cascade import ACCEPTED, confidence
-from .retina import Field, Retina, axes
+from ..signals import Face
 
-_HELD = -1.0  # a certain face needs a lower score than a new one
-_CERTAIN = 6.0  # evidence that no look-alike reaches
-_PROOF_TIME = 0.3  # s for which any other face must be seen before it is reported
-_EVIDENCE_TIME = 1.0  # s
-_LOST_TIME = 0.5  # s for which a face is looked for where it was last seen
+# Lengths are in widths of the head.
+_NOISE = 0.08  # of one measured place
+_AGILITY = 3.0  # how much the speed may change in a second
+_FIRST_SPEED = 4.0  # the deviation of a new head's speed, a second
+_COASTING_TIME = 2.0  # s in which an unseen head is taken to slow down
+_STEP_REACH = (0.7, 1.5)  # the least and the most that a head may be from where it is expected
+_RETURN_REACH = 5.0  # the same, at most, for someone who has not been seen for a while
+_SIZE_NOISE = 0.2  # of the log of the width
+_SIZE_TIME = 0.2  # s
 
-# The networks know no profiles, so a certain face that turns away is followed by its looks.
-_TURNED_TIME = 8.0  # s
-_TURNED_CONFIDENCE = 0.25
-_ALIKE, _UNCHANGED = 0.7, 0.88  # correlations
-_REACH = 5  # cells either way
-_HEAD = Field(20, 7.0, drop=0.35)
-_SURROUND = Field(_HEAD.size + 2 * _REACH, _HEAD.eye_distance, _HEAD.drop)
+_PROOF = 4.0  # the evidence that makes a head a person
+_GLIMPSE_TIME = 0.15  # s between two looks that count as independent
+_EVIDENCE_TIME = 0.5  # s in which evidence fades, so that a steady look-alike never adds up
+_TRIAL_TIME = 0.3  # s in view unseen, after which a head that is not yet a person is dropped
+_LEAVING_TIME = 2.0  # s in view unseen, after which a person has left
+_MEMORY_TIME = 60.0  # s for which someone who stands still out of view is remembered
 
-_MOUTH = np.s_[12:18, 6:14]  # of `_HEAD`'s cells
-_LIP_TIME = 0.6  # s
+_DRIFT_TIME = 0.7  # s
+_JITTER = 0.1  # the drift that noise alone may give
+_BRISK = 0.4  # the drift of a head that counts as half moving
+_CALMING_TIME = 3.0  # s
+_FADING_TIME = 0.5  # s; the same while it is unseen
+
+
+@dataclass(frozen=True)
+class Head:
+    """A head in one picture. Points are complex pixels."""
+
+    centre: complex
+    width: float
+    score: float  # above 0 for a head that would be accepted in a single picture
+    middle: complex  # of the face, in any pose
+    eyes: tuple[complex, complex]  # a guess, unless there is a `face`
+    face: Face | None = None
+
+    @classmethod
+    def about(cls, face: Face, score: float) -> Head:
+        """The usual head for a face."""
+        left, right = complex(*face.left), complex(*face.right)
+        between, axis = (left + right) / 2, right - left
+        centre, middle = between + 0.1j * axis, between + 0.5j * axis
+        return cls(centre, 2.6 * abs(axis), score, middle, (left, right), face)
+
+    def moved(self, centre: complex, width: float) -> Head:
+        """The same head at another place and size."""
+        middle, left, right = (
+            centre + (point - self.centre) * width / self.width
+            for point in (self.middle, *self.eyes)
+        )
+        return Head(centre, width, self.score, middle, (left, right), self.face)
+
+
+def wrapped(step: complex) -> complex:
+    """A difference of directions (pan + i tilt), with the pan taken the short way round."""
+    return complex(math.remainder(step.real, math.tau), step.imag)
 
 
 class Track:
-    """Where a face's eyes are, and how sure it is that they are still there."""
+    """A Kalman filter on a head's direction in the world, and the evidence that it is there.
 
-    def __init__(self, retina: Retina, eyes: np.ndarray, score: float) -> None:
-        self.eyes = eyes
-        self.lost = 0.0  # s since it was last seen in any way
-        self.turned = 0.0  # s for which only its looks have been followed
-        self._evidence = score  # the recent mean of its scores
-        self._seen = 0.0  # s
-        self._certain = score > _CERTAIN
-        self._looks = self._latest = self._view(_HEAD, retina)
-        self.lip_motion = 0.0
+    Directions are pan + i tilt: head-base angles plus the base's own turn.
+    """
 
-    @property
-    def confidence(self) -> float:
-        """Under 0.5 for a face that would not be accepted anew, and 0 for one not to report."""
-        if self.lost or not (self._certain or self._seen >= _PROOF_TIME):
-            return 0.0
-        return _TURNED_CONFIDENCE if self.turned else max(confidence(self._evidence), 0.3)
-
-    @property
-    def least_score(self) -> float:
-        """The score with which it counts as seen."""
-        return _HELD if self._certain else ACCEPTED
+    def __init__(self, direction: complex, width: float, head: Head) -> None:
+        self.id = 0  # until it is a person
+        self.direction = self.last_seen = direction
+        self.velocity = 0j
+        self.width = width  # rad
+        self.head = head  # as it was last seen
+        self.age = 0.0  # s since it became a person
+        self.unseen = 0.0  # s
+        self.missed = 0.0  # s of those in which it should have been seen
+        self.moving = 0.0
+        self._evidence = head.score
+        self._trail = direction  # follows the direction slowly
+        # Of the place, of place with speed, and of the speed; the same on both axes.
+        self._variances = _NOISE**2, 0.0, _FIRST_SPEED**2
+        self._size_doubt = 0.0
 
     @property
-    def alive(self) -> bool:
-        """Whether it is worth looking for again."""
-        return self.lost < _LOST_TIME and self.turned < _TURNED_TIME
+    def proven(self) -> bool:
+        """Whether there is enough evidence of a person."""
+        return self._evidence >= _PROOF
 
-    def update(self, retina: Retina, eyes: np.ndarray, score: float, seconds: float) -> None:
-        """Take the face network's answer for a frame that is `seconds` later."""
-        seconds = max(seconds, 1e-3)  # time must pass also between frames with one stamp
-        if score >= self.least_score:
-            self.eyes, self.lost, self.turned = eyes, 0.0, 0.0
-            self._evidence += min(seconds / _EVIDENCE_TIME, 1) * (score - self._evidence)
-            self._seen += seconds
-            self._certain |= self._evidence > _CERTAIN
-            self._looks = self._watch_lips(retina, seconds)
-        elif self._certain and self._follow_looks(retina):
-            self.lost, self.turned = 0.0, self.turned + seconds
-            self._watch_lips(retina, seconds)
-        else:
-            self.lost += seconds
+    @property
+    def gone(self) -> bool:
+        """Whether to forget it. Someone who was walking is forgotten sooner."""
+        if not self.id:
+            return self.unseen > _TRIAL_TIME or self._evidence < -_PROOF / 2
+        stride = abs(self.direction - self.last_seen) / self.width
+        return self.missed > _LEAVING_TIME or self.unseen * (1 + stride) > _MEMORY_TIME
 
-    def _watch_lips(self, retina: Retina, seconds: float) -> np.ndarray:
-        """The head's present view. It moves with the eyes, so what changes in it is the mouth."""
-        before, self._latest = self._latest, self._view(_HEAD, retina)
-        change = cv2.mean(cv2.absdiff(self._latest[_MOUTH], before[_MOUTH]))[0]
-        contrast = cv2.meanStdDev(self._latest)[1].item() + 5
-        self.lip_motion += min(seconds / _LIP_TIME, 1) * (change / contrast - self.lip_motion)
-        return self._latest
-
-    def _follow_looks(self, retina: Retina) -> bool:
-        surround = self._view(_SURROUND, retina)
-        likeness = cv2.matchTemplate(surround, self._looks, cv2.TM_CCOEFF_NORMED)
-        _, best, _, (x, y) = cv2.minMaxLoc(likeness)
-        if best < _ALIKE:
-            return False
-        self.eyes = (
-            self.eyes + complex(x - _REACH, y - _REACH) * axes(self.eyes) / _HEAD.eye_distance
+    def predict(self, seconds: float) -> None:
+        """Let time pass."""
+        if self.unseen:
+            self.velocity *= math.exp(-seconds / _COASTING_TIME)
+        self.moving *= math.exp(-seconds / (_FADING_TIME if self.unseen else _CALMING_TIME))
+        self.direction += self.velocity * min(seconds, _COASTING_TIME)
+        place, both, speed = self._variances
+        kick = _AGILITY**2 * seconds
+        self._variances = (
+            place + seconds * (2 * both + seconds * (speed + kick / 3)),
+            both + seconds * (speed + kick / 2),
+            speed + kick,
         )
-        if best < _UNCHANGED:  # renewing them on every frame would let rounding add up to a drift
-            self._looks = surround[y : y + _HEAD.size, x : x + _HEAD.size]
-        return True
+        self.age += seconds
+        self.unseen += seconds
 
-    def _view(self, field: Field, retina: Retina) -> np.ndarray:
-        left, right = self.eyes.tolist()
-        return field.view(retina, (left + right) / 2, right - left).astype(np.float32)
+    def doubt(self, shift: float, zoom: float) -> None:
+        """Allow for the direction being off by `shift` rad, and the width by a factor."""
+        place, both, speed = self._variances
+        self._variances = place + (shift / self.width) ** 2, both, speed
+        self._size_doubt = abs(math.log(zoom))
+
+    def misfit(self, direction: complex, width: float, returning: bool = False) -> float:
+        """Minus the log likelihood that a head is this one; infinite if it cannot be."""
+        variance = min(self._variances[0] + _NOISE**2, _RETURN_REACH**2 / 9)
+        least, most = _STEP_REACH
+        reach = min(least + 3 * variance**0.5, _RETURN_REACH if returning else most)
+        away = abs(wrapped(direction - self.direction)) / self.width
+        resized = max(abs(math.log(width / self.width)) - self._size_doubt, 0) / _SIZE_NOISE
+        if away > reach or resized > 3:
+            return math.inf
+        # Heavy tails, since a head that turns shifts its measured centre by more than noise does.
+        return 3 * math.log1p(away**2 / variance / 4) + math.log(variance) + resized**2 / 2
+
+    def correct(self, direction: complex, width: float, head: Head) -> None:
+        """Take a sighting."""
+        error, seconds = wrapped(direction - self.direction), self.unseen
+        place, both, speed = self._variances
+        total = place + _NOISE**2
+        self._trail += direction - error - self.direction  # whole turns
+        self.direction = self.last_seen = direction - error * _NOISE**2 / total
+        self.velocity += error * both / total
+        kept = _NOISE**2 / total
+        self._variances = place * kept, both * kept, speed - both**2 / total
+        self.width *= (width / self.width) ** (
+            1 if self._size_doubt else _share(seconds, _SIZE_TIME)
+        )
+        self._evidence *= math.exp(-seconds / _EVIDENCE_TIME)
+        self._evidence += head.score * min(seconds / _GLIMPSE_TIME, 1)
+        self._trail += (self.direction - self._trail) * _share(seconds, _DRIFT_TIME)
+        drift = max(abs(self.direction - self._trail) / self.width - _JITTER, 0)
+        self.moving = max(self.moving, drift / (drift + _BRISK))
+        self.head, self.unseen, self.missed, self._size_doubt = head, 0.0, 0.0, 0.0
+
+
+def _share(seconds: float, time: float) -> float:
+    return -math.expm1(-seconds / time)

@@ -7,9 +7,7 @@ from portraits import error, scene
 
 from gaze_active_sampling import Camera, EyeSearch, GazeSampler
 from gaze_active_sampling.geometry.view import View
-from gaze_active_sampling.people.retina import Retina
 from gaze_active_sampling.people.stream import EyeStream
-from gaze_active_sampling.people.track import Track
 from gaze_active_sampling.signals import FrameInfo, Salience
 
 VGA = 640, 480
@@ -98,34 +96,6 @@ def test_the_hebbian_network_follows_a_face_too():
         image, (eyes,) = scene((320, 240), (150 + 3 * step, 110, 55, 0))
         (face,) = watcher.see(image)
         assert error(face, eyes) < 0.15
-
-
-def test_a_face_that_fades_from_recognition_is_followed_by_its_looks_for_a_while():
-    watcher = Watcher(rate=10)
-    upright, (eyes,) = scene(VGA, (300, 200, 40, 0))
-    (sure,) = watcher.see(upright)
-    # No profile is at hand, so the face slowly gives way to a pattern that moves with it.
-    other = scene(VGA)[0][::-1]
-    answers = []
-    for step in range(120):
-        share = min(step / 15, 1)
-        image = np.roll((upright * (1 - share) + other * share).astype(np.uint8), step, axis=1)
-        answers.append(watcher.see(image))
-    (held,) = answers[40]
-    assert held.confidence < 0.5 < sure.confidence
-    assert error(held, eyes + 40) < 0.5
-    assert answers[-1] == ()
-
-
-def test_a_doubtful_face_must_last_before_it_is_reported():
-    image, (eyes,) = scene(VGA, (300, 200, 40, 0))
-    track = Track(Retina(image), eyes, score=4.0)
-    confidences = []
-    for _ in range(5):
-        confidences.append(track.confidence)
-        track.update(Retina(image), eyes, 4.0, seconds=0.11)
-    assert [confidence > 0.5 for confidence in confidences] == [False] * 3 + [True] * 2
-    assert Track(Retina(image), eyes, score=12.0).confidence > 0.9
 
 
 @pytest.mark.parametrize(('speaker', 'listener'), [(170, 470), (470, 170)])

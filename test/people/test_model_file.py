@@ -8,7 +8,7 @@ import pytest
 from portraits import scene
 
 from gaze_active_sampling import EyeSearch, InputError, people
-from gaze_active_sampling.people.model_file import load_model, save_model
+from gaze_active_sampling.people.model_file import load_models, save_models
 
 WEIGHTS = Path(people.__file__).parent / 'weights'
 
@@ -19,7 +19,7 @@ def test_the_shipped_models_fit_in_15_mb():
 
 @pytest.mark.parametrize('name', ['default', 'hebbian'])
 def test_a_saved_model_gives_the_same_answers(tmp_path, name):
-    save_model(load_model(name), tmp_path / 'copy.npz')
+    save_models(load_models(name), tmp_path / 'copy.npz')
     image = scene((320, 240), (150, 110, 55, 0))[0]
     assert EyeSearch(tmp_path / 'copy.npz').find(image) == EyeSearch(name).find(image) != []
 
@@ -27,7 +27,10 @@ def test_a_saved_model_gives_the_same_answers(tmp_path, name):
 @pytest.mark.parametrize(
     ('change', 'cause'),
     [
-        ({'version': 2}, 'version 2.*update'),
+        ({'version': 3}, 'version 3.*update'),
+        ({'version': np.inf}, 'damaged'),
+        ({'kind': 'heads'}, 'lacks'),
+        ({'face_0': np.full((17, 16), 1e30)}, 'weights beyond'),
         ({'version': 'one'}, 'damaged'),
         ({'kind': 'other'}, "no kind 'other'"),
         ({'kind': 'hebbian'}, 'lacks'),

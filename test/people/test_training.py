@@ -49,7 +49,7 @@ def test_collages_point_at_the_eyes(dots):
     sheets, labels, shifts = collages(dots, RNG(3), 6)
     sheet, rows, columns = np.nonzero(labels == 1)
     offsets = periphery.TYPICAL_DISTANCE * (LEVEL_EYES + shifts[labels == 1])
-    points = periphery.cell_centres(rows, columns)[:, None] + offsets
+    points = periphery.SCANNER.centres(*sheets.shape[1:])[rows, columns, None] + offsets
     depths = [darkness(sheets[n], pair).min() for n, pair in zip(sheet, points, strict=True)]
     assert len(depths) > 10 and np.median(depths) > 1.5
 

@@ -15,12 +15,17 @@ def scatter(rng: np.random.Generator, count: int, spread: float | np.ndarray) ->
 
 
 def mirrored_and_skewed(
-    rng: np.random.Generator, across: np.ndarray, skew: float
+    rng: np.random.Generator, across: np.ndarray, skew: float | np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Steps across and down for views that are stretched, sheared and, half of them, mirrored."""
     count = len(across)
     down = 1j * across * np.exp(rng.normal(0, skew, count) + 1j * rng.normal(0, skew / 2, count))
     return across * rng.choice([-1, 1], count), down
+
+
+def skews(rng: np.random.Generator, count: int) -> np.ndarray:
+    """Mostly small ones; the large ones squeeze a face as a turn or a stretched picture does."""
+    return rng.choice([0.1, 0.1, 0.1, 0.28], count)
 
 
 def in_view(offsets: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:
@@ -35,7 +40,7 @@ def look(
     field: Field,
     numbers: np.ndarray,
     guesses: np.ndarray,
-    skew: float,
+    skew: float | np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Distorted views about the middle of each guess, and their steps across and down."""
     across, down = mirrored_and_skewed(rng, axes(guesses) / field.eye_distance, skew)

@@ -5,17 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from .. import periphery
-from ..retina import LEVEL_EYES, adapt_locally, axes, middles
+from ..retina import LEVEL_EYES, axes, middles
+from ..sheet import BLANK
 from . import augment
+from .disguises import disguise
 from .pictures import Pictures
 
 _SIDE = 120
 _SLOT = 32  # each face has a square of its own, so that none hides another
 _SLOTS = 3
-_CELLS = periphery.cell_centres(
-    *np.indices([(_SIDE - periphery.FIELD) // periphery.STRIDE + 1] * 2)
-)
-_REACH = 0.75 * periphery.STRIDE  # an output answers for the faces this near
+_CELLS = periphery.SCANNER.centres(_SIDE, _SIDE)
+_REACH = 0.75 * periphery.SCANNER.stride  # an output answers for the faces this near
 _ROLL = 0.7  # radians either way
 
 
@@ -47,7 +47,7 @@ def collages(
             shifts[sheet, near] = (
                 eyes - _CELLS[near, None]
             ) / periphery.TYPICAL_DISTANCE - LEVEL_EYES
-    return np.array([adapt_locally(sheet) for sheet in sheets]), labels, shifts
+    return np.array([periphery.SCANNER.adapt(sheet) for sheet in sheets]), labels, shifts
 
 
 def _background(pictures: Pictures, rng: np.random.Generator) -> np.ndarray:
@@ -59,7 +59,7 @@ def _background(pictures: Pictures, rng: np.random.Generator) -> np.ndarray:
         views.append(pictures.retinas[number].sample(centre, step, 1j * step, half))
     sheet = np.block([views[:2], views[2:]])
     if rng.random() < 0.3:
-        sheet[half - 3 : half + 3] = sheet[:, half - 3 : half + 3] = periphery.BLANK
+        sheet[half - 3 : half + 3] = sheet[:, half - 3 : half + 3] = BLANK
     return sheet
 
 
@@ -73,10 +73,14 @@ def _faces(
     too_large = rng.random(count) < 0.1
     sizes = np.exp(rng.uniform(low, high, count) + too_large * (high - low + 0.35))
     rolls = rng.uniform(-_ROLL, _ROLL, count) * rng.choice([0.4, 1], count)
-    across, down = augment.mirrored_and_skewed(rng, axes(truth) / sizes * np.exp(1j * rolls), 0.1)
+    steps = axes(truth) / sizes * np.exp(1j * rolls)
+    across, down = augment.mirrored_and_skewed(rng, steps, augment.skews(rng, count))
     centres = middles(truth) + 1j * periphery.DROP * axes(truth)
     centres += augment.scatter(rng, count, 1.0) * across
     plans = zip(*(part.tolist() for part in (numbers, centres, across, down)), strict=True)
     faces = np.array([pictures.retinas[n].sample(*plan, _SLOT) for n, *plan in plans], np.float32)
     pairs = augment.in_view(truth - centres[:, None], across[:, None], down[:, None])
+    disguise(
+        rng, faces, middles(pairs), axes(pairs), augment.in_view(1j * axes(truth), across, down)
+    )
     return augment.relight(rng, faces), augment.cut_outs(rng, sizes, _SLOT, 1.0), np.sort(pairs)

@@ -7,10 +7,20 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import torch
 from torch.nn import functional
+from tqdm import tqdm
 
 from ..network import Layer, Network, weight_shapes
 
 Forward = Callable[[np.ndarray], torch.Tensor]
+Loss = Callable[[Forward], torch.Tensor]
+
+
+def schedule(name: str, steps: int, rate: float) -> Iterable[float]:
+    """Learning rates that rise quickly to `rate` and fall to zero, with a progress bar."""
+    done = (np.arange(steps) + 0.5) / steps
+    warm_then_cool = np.minimum(done / 0.02, (1 - done) / 0.8).clip(0, 1)
+    rates = rate * warm_then_cool
+    return tqdm(rates.tolist(), name, unit=' steps', mininterval=5)
 
 
 def untrained(layers: Sequence[Layer], rng: np.random.Generator) -> Network:
@@ -24,7 +34,7 @@ def untrained(layers: Sequence[Layer], rng: np.random.Generator) -> Network:
 
 def descend(
     start: Network,
-    loss: Callable[[Forward], torch.Tensor],
+    loss: Loss,
     rates: Iterable[float],
 ) -> Network:
     """Take one step down `loss` at each learning rate: Muon for hidden layers, else AdamW."""
@@ -57,11 +67,14 @@ def descend(
     return Network(start.layers, [torch.vstack([k.T, b]).detach().numpy() for k, b in pairs])
 
 
-def miss(answers: torch.Tensor, shifts: np.ndarray) -> torch.Tensor:
+def miss(
+    answers: torch.Tensor, shifts: np.ndarray, weights: np.ndarray | float = 1
+) -> torch.Tensor:
     """The mean distance from answers (x, y, x, y, ...) to complex shifts.
 
     A distance, unlike its square, lets a wrong label pull no harder than a right one.
     """
     wanted = torch.view_as_real(torch.from_numpy(shifts.astype(np.complex64)))
     squares = (answers.reshape(wanted.shape) - wanted).square().sum(dim=-1)
-    return (squares + 1e-4).sqrt().sum() / max(squares.numel(), 1)
+    distances = (squares + 1e-4).sqrt() * torch.as_tensor(weights)
+    return distances.sum() / max(squares.numel(), 1)

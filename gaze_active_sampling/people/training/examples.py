@@ -9,6 +9,7 @@ import numpy as np
 from ..fixations import PUPIL
 from ..retina import LEVEL_EYES, Field, Retina, adapt, axes, middles
 from . import augment
+from .disguises import cover_eyes, disguise
 from .pictures import Pictures
 
 _VIEW = 256
@@ -92,11 +93,17 @@ def face_views(
     count, truth = len(faces), pictures.eyes[faces]
     guesses = np.concatenate([near_misses(rng, truth, spread), near_misses(rng, others[1], 0.07)])
     numbers = np.concatenate([faces, others[0]])
-    views, across, down = augment.look(pictures, rng, field, numbers, guesses, skew=0.1)
+    skews = augment.skews(rng, len(numbers))
+    views, across, down = augment.look(pictures, rng, field, numbers, guesses, skews)
+    # Look-alikes are disguised too, or a mask alone would make a face.
+    worn = np.concatenate([truth, guesses[count:]])
+    between = augment.in_view(middles(worn) - middles(guesses), across, down)
+    steps = (augment.in_view(axes(worn) * turn, across, down) for turn in (1, 1j))
+    disguise(rng, views, between - 1j * field.drop * field.eye_distance, *steps)
     cut = np.flatnonzero(rng.random(len(views)) < 0.15)
     kept = augment.cut_outs(rng, np.full(len(cut), field.eye_distance), field.size, margin=0.4)
     views[cut] = np.where(kept, views[cut], views[rng.integers(count, len(views), len(cut))])
-    augment.occlude(rng, views, 0.3)
+    augment.occlude(rng, views, 0.2)
     offsets = truth - middles(guesses)[:count, None]
     seen = np.sort(augment.in_view(offsets, across[:count, None], down[:count, None]))
     return adapt(augment.relight(rng, views)), seen / field.eye_distance - LEVEL_EYES
@@ -106,15 +113,36 @@ def pupil_views(
     pictures: Pictures, rng: np.random.Generator, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Views of single eyes, and the (N, 1) shifts to their pupils."""
+    views, shifts = _eye_views(pictures, rng, count)
+    augment.occlude(rng, views, 0.1)
+    return adapt(augment.relight(rng, views)), shifts[:, None] / PUPIL.field.eye_distance
+
+
+def cover_views(
+    pictures: Pictures, rng: np.random.Generator, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Views of single eyes, and whether each is hidden: by skin, hair or anything else."""
+    views, shifts = _eye_views(pictures, rng, count)
+    numbers = rng.integers(len(pictures.eyes), size=count)
+    eyes = pictures.eyes[numbers]
+    elsewhere = rng.uniform(-1.5, 1.5, count) + 1j * rng.choice([-1.4, -0.9, 0.7, 2], count)
+    guesses = eyes + (axes(eyes) * elsewhere)[:, None]
+    covers = augment.look(pictures, rng, PUPIL.field, numbers, guesses, skew=0.14)[0]
+    hidden = cover_eyes(rng, views, shifts, covers)
+    return adapt(augment.relight(rng, views)), hidden
+
+
+def _eye_views(
+    pictures: Pictures, rng: np.random.Generator, count: int
+) -> tuple[np.ndarray, np.ndarray]:
     numbers = rng.integers(len(pictures.eyes), size=count)
     pupils = pictures.eyes[numbers, rng.integers(2, size=count)]
     axis = axes(pictures.eyes[numbers]) * np.exp(augment.scatter(rng, count, 0.11))
-    points = pupils + axis * augment.scatter(rng, count, rng.uniform(0.03, 0.08, count))
+    points = pupils + axis * augment.scatter(rng, count, rng.uniform(0.02, 0.08, count))
     guesses = points[:, None] + axis[:, None] * LEVEL_EYES
     views, across, down = augment.look(pictures, rng, PUPIL.field, numbers, guesses, skew=0.14)
     shifts = augment.in_view(pupils - points, across, down)
     augment.close_eyes(rng, views, shifts, 0.08)
     augment.add_rims(rng, views, 0.12)
     augment.add_glare(rng, views, 0.25)
-    augment.occlude(rng, views, 0.1)
-    return adapt(augment.relight(rng, views)), shifts[:, None] / PUPIL.field.eye_distance
+    return views, shifts

@@ -13,11 +13,15 @@ from tqdm import tqdm
 
 from ...errors import InputError
 from ...media.recording import open_recording
+from ..boxes import Boxes
 from ..cascade import Cascade
+from ..heads import HeadFinder
 from ..hebbian import SIDE, Hebbian, at_working_size
 from ..labels import Label
 from ..retina import Retina, zoomed
+from .crowds import Crowds
 from .pictures import Pictures
+from .plan import Plan
 
 _HELD_OUT = 20  # one label in so many
 _FRAMES = 30  # of each background recording
@@ -33,21 +37,34 @@ def split(labels: Sequence[Label]) -> tuple[list[Label], list[Label]]:
 def train_default(
     labels: Sequence[Label],
     backgrounds: Sequence[Path],
-    steps: int,
-    seed: int,
+    plan: Plan,
     start: Cascade | None = None,
 ) -> Cascade:
     """The default model; `backgrounds` are recordings in which no face can be made out."""
-    if not find_spec('torch'):
-        raise InputError(
-            "training the default model needs PyTorch: pip install 'torch>=2.9', "
-            'or use --kind hebbian'
-        )
+    _need_torch()
     from .recipe import train
 
-    scenes = [image for path in backgrounds for image in _some_frames(path)]
+    scenes = _scenes(backgrounds)
     labelled = ((label.read(), label.eyes) for label in labels)
-    return train(Pictures(labelled, scenes, np.random.default_rng(seed)), steps, seed, start)
+    return train(Pictures(labelled, scenes, np.random.default_rng(plan.seed)), plan, start)
+
+
+def train_heads(
+    heads: Sequence[Boxes],
+    faces: Sequence[Boxes],
+    eyes: Sequence[Label],
+    backgrounds: Sequence[Path],
+    plan: Plan,
+    start: HeadFinder | None = None,
+) -> HeadFinder:
+    """A head finder, from boxes about heads, boxes about faces, and labelled eyes."""
+    _need_torch()
+    from .head_recipe import train
+
+    crowds = Crowds(heads, faces, eyes, _scenes(backgrounds), np.random.default_rng(plan.seed))
+    if not len(crowds.numbers):
+        raise InputError('no labelled head is large enough to learn from: 9 px wide is the least')
+    return train(crowds, plan, start)
 
 
 def train_hebbian(labels: Sequence[Label], seed: int) -> Hebbian:
@@ -62,6 +79,17 @@ def train_hebbian(labels: Sequence[Label], seed: int) -> Hebbian:
         starts = rng.uniform(0, (retina.width, retina.height), (count, 2)) @ (1, 1j)
         network.learn(retina, zoomed(label.eyes, zoom), starts, rng, _CAPACITY)
     return network
+
+
+def _need_torch() -> None:
+    if not find_spec('torch'):
+        raise InputError(
+            "training this kind needs PyTorch: pip install 'torch>=2.9', or use --kind hebbian"
+        )
+
+
+def _scenes(paths: Sequence[Path]) -> list[np.ndarray]:
+    return [image for path in paths for image in _some_frames(path)]
 
 
 def _some_frames(path: Path) -> Iterator[np.ndarray]:

@@ -29,13 +29,13 @@ class Pictures:
         pairs = []
         for image, eyes in labelled:
             zoom = min(_LARGEST_EYE_DISTANCE / abs(complex(axes(eyes))), 1.0)
-            self.retinas.append(_shrunk(image, zoom))
+            self.retinas.append(shrunk(image, zoom))
             pairs.append(zoomed(eyes, zoom))
         self.eyes = np.array(pairs)
         self.retinas += [
-            _shrunk(image, min(_BACKGROUND_SIDE / max(image.shape), 1.0)) for image in backgrounds
+            shrunk(image, min(_BACKGROUND_SIDE / max(image.shape), 1.0)) for image in backgrounds
         ]
-        self.retinas += [Retina(_dead_leaves(rng)) for _ in range(min(len(pairs), _GENERATED))]
+        self.retinas += [Retina(dead_leaves(rng)) for _ in range(min(len(pairs), _GENERATED))]
 
     def faceless_view(self, rng: np.random.Generator, size: int) -> tuple[int, complex, complex]:
         """A picture's number, a centre and a step across, for a view of `size` cells a side.
@@ -63,13 +63,14 @@ class Pictures:
         return on_person & ((np.abs(place) > 0.8 * np.maximum(size, 1)) | (size < 0.4))
 
 
-def _shrunk(image: np.ndarray, zoom: float) -> Retina:
+def shrunk(image: np.ndarray, zoom: float) -> Retina:
+    """The image on a retina, made smaller if `zoom` is under 1."""
     if zoom < 1:
         image = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     return Retina(image)
 
 
-def _dead_leaves(rng: np.random.Generator, side: int = 512) -> np.ndarray:
+def dead_leaves(rng: np.random.Generator, side: int = 512) -> np.ndarray:
     """Overlapping shapes of all sizes, which have the statistics of a cluttered scene."""
     canvas = np.full((side, side), 128, np.uint8)
     count, smallest = int(rng.integers(300, 2500)), rng.uniform(2, 7)

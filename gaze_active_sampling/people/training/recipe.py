@@ -1,47 +1,42 @@
-"""The default model's training: four networks in turn, each on the mistakes of those before."""
+"""The default model's training: five networks in turn, each on the mistakes of those before."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
 import torch
 from torch.nn.functional import softplus
-from tqdm import tqdm
 
 from .. import periphery
 from ..cascade import LAYERS, Cascade
 from ..fixations import FACE, GLANCE, saccade
 from ..retina import Field, Retina
+from ..sheet import whole_picture
 from . import examples
 from .collages import collages
-from .descent import Forward, descend, miss, untrained
+from .descent import Forward, Loss, descend, miss, schedule, untrained
 from .pictures import Pictures
-
-Loss = Callable[[Forward], torch.Tensor]
+from .plan import Plan
 
 _BATCH = 192
 _SHEETS = 12
-_RATE = 4e-3
-_TUNING_RATE = 2e-4  # low enough that a trained model keeps what it knows
 _EASY_FACE, _EASY_OTHER = 0.1, 0.004  # see `examples.Pool`
 _ROUNDS = 3  # the face network mines its own mistakes anew for each
 
 
-def train(pictures: Pictures, steps: int, seed: int, start: Cascade | None = None) -> Cascade:
-    """Train each network for `steps`, from `start` or else from random weights."""
-    rng = np.random.default_rng(seed)
-    networks = dict(start.networks) if start else {n: untrained(LAYERS[n], rng) for n in LAYERS}
-    done = (np.arange(steps) + 0.5) / steps
-    warm_then_cool = np.minimum(done / 0.02, (1 - done) / 0.8).clip(0, 1)
-    rates = (_TUNING_RATE if start else _RATE) * warm_then_cool
+def train(pictures: Pictures, plan: Plan, start: Cascade | None = None) -> Cascade:
+    """Train each network for `plan.steps`, from `start` or else from random weights."""
+    rng, steps = np.random.default_rng(plan.seed), plan.steps
+    networks = {name: untrained(layers, rng) for name, layers in LAYERS.items()}
+    networks.update(start.networks if start else {})
 
-    def schedule(name: str) -> Iterable[float]:
-        return tqdm(rates.tolist(), name, unit=' steps', mininterval=5)
+    def rates(name: str) -> Iterable[float]:
+        return schedule(name, steps, plan.rate)
 
     def proposals(retina: Retina) -> np.ndarray:
-        regions = periphery.whole_picture(retina.width, retina.height, 1)
+        regions = whole_picture(retina.width, retina.height, 1)
         return periphery.propose(networks['periphery'], retina, regions, -np.inf)[:12]
 
     def best(
@@ -55,20 +50,21 @@ def train(pictures: Pictures, steps: int, seed: int, start: Cascade | None = Non
         return np.concatenate([glanced[:2], best('face', FACE.field, retina, glanced, 1)])
 
     loss = periphery_loss(pictures, rng)
-    networks['periphery'] = descend(networks['periphery'], loss, schedule('periphery'))
+    networks['periphery'] = descend(networks['periphery'], loss, rates('periphery'))
 
     others = examples.Pool(_EASY_OTHER)
     others.add(*examples.look_alikes(pictures, rng, proposals, views=steps + 20))
     loss = saccade_loss(pictures, rng, GLANCE.field, 0.25, others)
-    networks['glance'] = descend(networks['glance'], loss, schedule('glance'))
+    networks['glance'] = descend(networks['glance'], loss, rates('glance'))
 
-    others, remaining = examples.Pool(_EASY_OTHER), iter(schedule('face'))
+    others, remaining = examples.Pool(_EASY_OTHER), iter(rates('face'))
     for _ in range(_ROUNDS):
         others.add(*examples.look_alikes(pictures, rng, survivors, views=steps + 20))
         loss = saccade_loss(pictures, rng, FACE.field, 0.13, others)
         networks['face'] = descend(networks['face'], loss, islice(remaining, steps // _ROUNDS + 1))
 
-    networks['pupil'] = descend(networks['pupil'], pupil_loss(pictures, rng), schedule('pupil'))
+    networks['pupil'] = descend(networks['pupil'], pupil_loss(pictures, rng), rates('pupil'))
+    networks['cover'] = descend(networks['cover'], cover_loss(pictures, rng), rates('cover'))
     return Cascade(networks)
 
 
@@ -108,6 +104,22 @@ def saccade_loss(
         faces.rate(true, wrongness[:half].detach().numpy())
         others.rate(false, wrongness[half:].detach().numpy())
         return 2 * softplus(wrongness).mean() + 6 * miss(answers[:half, 1:], shifts)
+
+    return loss
+
+
+def cover_loss(pictures: Pictures, rng: np.random.Generator) -> Loss:
+    """Tell hidden eyes from open ones.
+
+    Labels do not say who wears sunglasses, so the uncovered eyes that seem most hidden are left out.
+    """
+
+    def loss(forward: Forward) -> torch.Tensor:
+        views, hidden = examples.cover_views(pictures, rng, _BATCH // 3)
+        scores = forward(views)[:, 0, 0, 0]
+        plain = scores[torch.from_numpy(~hidden)].sort().values[:-1]
+        wrongness = torch.cat([plain, -scores[torch.from_numpy(hidden)]])
+        return softplus(wrongness).mean()
 
     return loss
 

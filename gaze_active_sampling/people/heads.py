@@ -1,0 +1,150 @@
+"""The head finder: a wide network proposes heads in any pose, and two fixations confirm them.
+
+A head is a pair of points, as eyes are: its left and its right side, level with its centre.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .fixations import Fixation
+from .network import Layer, NetworkSet
+from .retina import LEVEL_EYES, Field, Retina, adapt, axes, middles, zoomed
+from .sheet import Region, Scanner, whole_picture
+from .sightings import distinct
+
+# Answers with a score (the log odds of a head), the shift to its centre and the log of its width.
+WIDE = (
+    Layer(4, 2, 8),
+    Layer(3, 2, 24),
+    Layer(3, 2, 40),
+    Layer(3, 1, 48),
+    Layer(1, 1, 48),
+    Layer(1, 1, 4),
+)
+SCANNER = Scanner(field=32, stride=8, margin=12, gap=8, surround=15)
+WIDTHS = (9.0, 21.0)  # in an octave's pixels; more than an octave, so that they overlap
+TYPICAL_WIDTH = 14.0
+
+# Both answer with the same, then with the shifts to the middle of the face and to each eye.
+GLIMPSE = Fixation(
+    Field(28, 12.0, drop=0.15),
+    (
+        Layer(4, 2, 16),
+        Layer(3, 2, 32),
+        Layer(3, 1, 48),
+        Layer(3, 1, 64),
+        Layer(2, 1, 96),
+        Layer(1, 1, 10),
+    ),
+)
+CLOSE = Fixation(
+    Field(48, 20.0, drop=0.2),
+    (
+        Layer(4, 2, 16),
+        Layer(3, 2, 32),
+        Layer(3, 1, 48),
+        Layer(3, 1, 64),
+        Layer(3, 2, 96),
+        Layer(3, 1, 128),
+        Layer(1, 1, 10),
+    ),
+)
+FIXATIONS = {'glimpse': GLIMPSE, 'close': CLOSE}
+LAYERS = {'wide': WIDE, 'glimpse': GLIMPSE.layers, 'close': CLOSE.layers}
+ASPECT = 1.21  # a head's height over its width
+SAME_HEAD = 0.5  # widths between two answers, below which they are one head
+
+# Scores are log odds. These were chosen on Hard Hat's `valid` pictures.
+PROPOSED = -1.5
+GLIMPSED = -1.0
+ACCEPTED = 1.5
+_DOUBTFUL = (-1.5, 4.0)  # a head with such a score is looked at again, in the mirror
+_MOST_PROPOSALS = 1000
+
+
+@dataclass(frozen=True)
+class Heads:
+    """What the close network makes of some places."""
+
+    sides: np.ndarray  # complex (N, 2)
+    scores: np.ndarray
+    faces: np.ndarray  # complex (N,): the middle of the face, which in profile is off the centre
+    eyes: np.ndarray  # complex (N, 2): where the eyes are if the head faces the camera
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __getitem__(self, chosen: np.ndarray) -> Heads:
+        return Heads(self.sides[chosen], self.scores[chosen], self.faces[chosen], self.eyes[chosen])
+
+
+class HeadFinder(NetworkSet):
+    """Finds any number of upright heads: facing, in profile, from behind, masked or under a hat."""
+
+    kind = 'heads'
+    layers = LAYERS
+
+    def find(self, retina: Retina, finest: int = 1) -> Heads:
+        """Every head from about 10 pixels of the octave `finest` up, best first."""
+        regions = whole_picture(retina.width, retina.height, finest)
+        heads = self.confirm(retina, self.glimpse(retina, self.propose(retina, regions)))
+        return heads[distinct(heads.sides, heads.scores, ACCEPTED, SAME_HEAD)]
+
+    def propose(
+        self,
+        retina: Retina,
+        regions: Sequence[Region],
+        threshold: float = PROPOSED,
+        most: int = _MOST_PROPOSALS,
+    ) -> np.ndarray:
+        """The rough sides of what may be heads in these regions, best first."""
+        if not regions:
+            return np.empty((0, 2), complex)
+        scan = SCANNER.scan(self.networks['wide'], retina, regions)
+        scores = scan.responses[..., 0].ravel()
+        cells = np.flatnonzero(scores > threshold)
+        answers, centres, zooms = scan.at(cells[np.argsort(-scores[cells], kind='stable')[:most]])
+        sides = zoomed(_corrected(centres, TYPICAL_WIDTH, answers), zooms[:, None])
+        return sides[distinct(sides, answers[:, 0], threshold, SAME_HEAD / 2)]
+
+    def glimpse(
+        self, retina: Retina, guesses: np.ndarray, threshold: float = GLIMPSED
+    ) -> np.ndarray:
+        """The corrected sides of the guesses that are worth a close look, best first."""
+        heads = self.fixate(retina, guesses, 'glimpse')
+        return heads.sides[distinct(heads.sides, heads.scores, threshold, 0.7 * SAME_HEAD)]
+
+    def fixate(
+        self, retina: Retina, guesses: np.ndarray, name: str = 'close', mirror: bool = False
+    ) -> Heads:
+        """One look at each guess. A guess outside the picture is first moved to its edge."""
+        centres, widths = retina.inside(middles(guesses)), np.abs(axes(guesses))
+        views = adapt(FIXATIONS[name].field.look(retina, centres, widths))
+        answers = self.networks[name](views[:, :, ::-1] if mirror else views)[:, 0, 0]
+        if mirror:
+            answers = answers[:, [0, 1, 2, 3, 4, 5, 8, 9, 6, 7]]
+            answers[:, [1, 4, 6, 8]] *= -1
+        parts = np.ascontiguousarray(answers[:, 4:], float).view(complex)
+        parts = centres[:, None] + widths[:, None] * parts
+        sides = _corrected(centres, widths, answers)
+        return Heads(sides, answers[:, 0].astype(float), parts[:, 0], parts[:, 1:])
+
+    def confirm(self, retina: Retina, guesses: np.ndarray) -> Heads:
+        """`fixate`, and once more where the answer is doubtful."""
+        heads = self.fixate(retina, guesses)
+        again = (heads.scores > _DOUBTFUL[0]) & (heads.scores < _DOUBTFUL[1])
+        if again.any():
+            second = self.fixate(retina, heads.sides[again], mirror=True)
+            heads.scores[again] = (heads.scores[again] + second.scores) / 2
+            heads.sides[again], heads.faces[again] = second.sides, second.faces
+            heads.eyes[again] = second.eyes
+        return heads
+
+
+def _corrected(centres: np.ndarray, widths: np.ndarray | float, answers: np.ndarray) -> np.ndarray:
+    centres = centres + widths * (answers[:, 1] + 1j * answers[:, 2])
+    return centres[:, None] + (widths * np.exp(answers[:, 3].clip(-1, 1)))[:, None] * LEVEL_EYES
