@@ -177,7 +177,7 @@ def _train(
         finder = train_heads(heads, faces, labels, args.backgrounds, plan, finder)
         return replace(start, heads=finder)
     eyes = None if args.from_scratch else start.eyes or shipped_eyes()
-    if eyes and not isinstance(eyes, Cascade):
+    if eyes is not None and not isinstance(eyes, Cascade):
         raise InputError(
             f'{args.start} is of the kind {eyes.kind}, which cannot be trained further'
         )

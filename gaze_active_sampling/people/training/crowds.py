@@ -96,7 +96,7 @@ class Crowds:
 
     def _add_eyes(self, label: Label) -> None:
         middle, axis = middles(label.eyes), axes(label.eyes)
-        width = 2.6 * abs(axis)
+        width = 2.6 * float(abs(axis))
         sides = middle + 0.1j * axis + width * LEVEL_EYES
         points = np.array([[*sides, middle + 0.5j * axis, *label.eyes]])
         self._add(label.read(), points, 0.3, False, _PORTRAIT_WIDTH / width)

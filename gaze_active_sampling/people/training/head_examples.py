@@ -55,7 +55,8 @@ def mosaics(
     A label is 1, 0, or -1 for either. An answer is a shift and the log of a width, both complex.
     """
     count = len(numbers)
-    widths = np.exp(rng.uniform(*np.log(WIDTHS), count))
+    low, high = np.log(WIDTHS)
+    widths = np.exp(rng.uniform(low, high, count))
     steps = axes(sides) / widths * np.exp(1j * _rolls(rng, count))
     across, down = augment.mirrored_and_skewed(rng, steps, 0.1)
     centres = middles(sides) + across * (rng.uniform(-4, 4, (count, 2)) @ (1, 1j))

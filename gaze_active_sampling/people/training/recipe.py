@@ -111,7 +111,7 @@ def saccade_loss(
 def cover_loss(pictures: Pictures, rng: np.random.Generator) -> Loss:
     """Tell hidden eyes from open ones.
 
-    Labels do not say who wears sunglasses, so the uncovered eyes that seem most hidden are left out.
+    Labels do not say who wears sunglasses, so the uncovered eye that seems most hidden is left out.
     """
 
     def loss(forward: Forward) -> torch.Tensor:
