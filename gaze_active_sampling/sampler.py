@@ -22,6 +22,7 @@ from .settings import Settings
 from .signals import SECOND, Frame, Gaze, Pixel
 
 if TYPE_CHECKING:
+    from .people.search import EyeSearch
     from .people.stream import EyeStream
 
 
@@ -98,8 +99,10 @@ class GazeSampler:
         self.settings.check_change(settings)
         if not faces:
             self._eyes = None
-        elif self._eyes is None or settings.eyes != self.settings.eyes:
+        elif self._eyes is None:
             self._eyes = _eye_stream(settings)
+        elif settings.eyes != self.settings.eyes:
+            self._eyes.configure(_eye_search(settings))
         self._flow.configure(settings.flow, settings.camera)
         self._surprise.configure(settings.surprise)
         self._regime.configure(settings.regime)
@@ -144,11 +147,16 @@ def _stamp(time: float) -> int:
     return round(float(time) * SECOND)
 
 
-def _eye_stream(settings: Settings) -> EyeStream:
+def _eye_search(settings: Settings) -> EyeSearch:
     from .people.search import EyeSearch
+
+    return EyeSearch(settings.eyes.eye_model)
+
+
+def _eye_stream(settings: Settings) -> EyeStream:
     from .people.stream import EyeStream
 
-    return EyeStream(EyeSearch(settings.eyes.eye_model))
+    return EyeStream(_eye_search(settings))
 
 
 def _camera_from_matrix(matrix: np.ndarray, image: np.ndarray) -> Camera | None:

@@ -6,6 +6,7 @@ import math
 
 from ..geometry.view import Angles
 from .directions import moved, turn_between
+from .requests import Request
 from .targets import Target
 
 _SACCADE = 1.5  # FOA; the head turns at once to a new target that is further away
@@ -23,7 +24,7 @@ class HeadAim:
 
     def __init__(self, direction: Angles) -> None:
         self.direction, self.velocity = direction, (0.0, 0.0)
-        self._target: Target | None = None
+        self._target: Target | Request | None = None
         self._noise = 0.0
 
     def follow(self, target: Target, seconds: float, foa: float) -> None:
@@ -49,12 +50,12 @@ class HeadAim:
             velocity.append(learnt * math.exp(-seconds / _COASTING_TIME))
         self.direction, self.velocity = (direction[0], direction[1]), (velocity[0], velocity[1])
 
-    def obey(self, direction: Angles, seconds: float) -> None:
+    def obey(self, request: Request, seconds: float) -> None:
         """Take a direction from outside, which is exact, and learn how fast it moves."""
-        step = turn_between(self.direction, direction)
-        if math.hypot(*step) > _LARGEST_STEP or self._target:
+        step = turn_between(self.direction, request.direction)
+        if request is not self._target or math.hypot(*step) > _LARGEST_STEP:
             self.velocity = 0.0, 0.0
         else:
             surplus = moved(step, self.velocity, -seconds)
             self.velocity = moved(self.velocity, surplus, 1 / (seconds + _SPEED_TIME))
-        self.direction, self._target = direction, None
+        self.direction, self._target = request.direction, request

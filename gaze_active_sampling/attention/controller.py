@@ -22,8 +22,8 @@ from .events import EventLog
 from .parameters import ShiftParameters, checked_number
 from .people import carried
 from .priority import NOTICEABLE, PriorityMap
-from .requests import Requests
-from .sources import Source, meeting_point
+from .requests import Request, Requests
+from .sources import Source, meeting_point, person_at
 from .walk import Walk
 from .workspace import Workspace
 from .zones import is_ignored
@@ -31,6 +31,7 @@ from .zones import is_ignored
 _ARRIVED = 0.03  # rad; more than a servo's sag or a coarse encoder's step
 _PURSUIT_SPEED = 0.02  # rad/s
 _LONGEST_LEAD = 0.5  # s
+_PARKING_TIME = 1.0  # s in which a head that has arrived comes to rest
 _POSES_KEPT = 600  # frames
 
 
@@ -93,7 +94,7 @@ class EyeballController:
 
     def point(self, direction: Angles | None, max_speed: float | None = None) -> None:
         """Face a goal, which outranks `look_at`, until it is replaced or set to None."""
-        self._requests.goal = None if direction is None else checked_angles(direction, 'the goal')
+        self._requests.point(None if direction is None else checked_angles(direction, 'the goal'))
         self._goal_speed = max_speed if direction and max_speed else math.inf
 
     def cue(
@@ -115,18 +116,19 @@ class EyeballController:
 
     def park(self) -> None:
         """Go to `home`, and hold there until `enable`."""
-        self._requests.parked = True
+        self._requests.parking = Request(self._params.home, _PARKING_TIME)
 
     def enable(self, enabled: bool) -> None:
         """Hold the head or free it. Freeing it clears a fault and ends parking."""
         self.supervisor.enable(enabled)
         if enabled:
-            self._requests.parked = False
+            self._requests.parking = None
             self._walk.restart()
 
     def hold_reason(self, now: int) -> str | None:
         """Why the head is being held, if it is."""
-        return self.supervisor.hold_reason(now)
+        reason = self.supervisor.hold_reason(now)
+        return 'parked' if reason == 'disabled' and self.parked and self.arrived else reason
 
     @property
     def faulted(self) -> bool:
@@ -136,7 +138,7 @@ class EyeballController:
     @property
     def parked(self) -> bool:
         """Whether the head is at `home`, or on its way there, until `enable`."""
-        return self._requests.parked
+        return self._requests.parking is not None
 
     @property
     def looking_at(self) -> Angles | None:
@@ -146,10 +148,10 @@ class EyeballController:
     @property
     def error(self) -> float | None:
         """Radians that the joints are short of `home`, the goal or `look_at`; None without one."""
-        direction, measured = self._requests.direction(self._params.home), self.supervisor.measured
-        if direction is None or measured is None:
+        request, measured = self._requests.current, self.supervisor.measured
+        if request is None or measured is None:
             return None
-        return distance(measured, self.supervisor.nearest(direction))
+        return distance(measured, self.supervisor.nearest(request.direction))
 
     @property
     def arrived(self) -> bool:
@@ -207,7 +209,7 @@ class EyeballController:
         command = self._steer(frame, directed, now) if steered else None
         pan, tilt = self.supervisor.nearest(direction) if frame.driven else direction
 
-        person = None if directed else person or self._person_at(target.direction, frame)
+        person = None if directed else person or person_at(target.direction, frame)
         found = not directed and (person is not None or target.worth > NOTICEABLE)
         return Gaze(
             choice,
@@ -254,20 +256,22 @@ class EyeballController:
         self._new_travel = 0.0
         return self._frame
 
-    def _obey(self, frame: FrameContext) -> tuple[Angles | None, Person | None]:
+    def _obey(self, frame: FrameContext) -> tuple[Request | None, Person | None]:
         """Put the gaze where it is asked to be: in a direction, or else on a person."""
         requests = self._requests
-        requests.advance(frame.seconds, self.arrived or not frame.driven)
+        requests.advance(frame.seconds, self.arrived or not (frame.driven or self.parked))
         person = next((each for each in frame.people if each.id == requests.person), None)
         requests.person = person.id if person else None
-        directed = requests.direction(self._params.home)
-        if direction := directed or (meeting_point(person, frame) if person else None):
+        if requests.parking and requests.parking.time_left < 0:
+            self.supervisor.enable(False)
+        directed = requests.current
+        if direction := directed.direction if directed else person and meeting_point(person, frame):
             self._map.targets.shift(direction, 0.0, frame.foa)
             self._map.targets.place(direction)
             self._walk.restart()
         return directed, person
 
-    def _steer(self, frame: FrameContext, directed: Angles | None, now: int) -> Command | None:
+    def _steer(self, frame: FrameContext, directed: Request | None, now: int) -> Command | None:
         aim, lead = self._aim, frame.seconds
         if directed:
             aim.obey(directed, frame.seconds)
@@ -278,14 +282,6 @@ class EyeballController:
         goal = moved(aim.direction, aim.velocity, lead)
         pace = min(self._walk.pace, max(self._goal_speed / self._max_speed, 1e-3))
         return self.supervisor.command(goal, aim.velocity, frame.info.stamp, now, pace)
-
-    def _person_at(self, direction: Angles, frame: FrameContext) -> Person | None:
-        def apart(person: Person) -> float:
-            size = max(person.size / frame.info.view.camera.fx, frame.foa)
-            return distance(direction, (person.pan, person.tilt)) / size
-
-        nearest = min(frame.people, key=apart, default=None)
-        return nearest if nearest and apart(nearest) < 1 else None
 
     def _mode(self, held: bool, directed: bool, found: bool, person: Person | None) -> Mode:
         if held or (self.parked and self.arrived):

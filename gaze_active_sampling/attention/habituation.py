@@ -15,7 +15,7 @@ from .parameters import ShiftParameters
 _STIRRING = 0.15  # worth
 _RANGE = 2.3  # FOA within which something that goes nowhere is taken to move about
 _AROUND = cv2.getStructuringElement(cv2.MORPH_RECT, (15, 15))
-_FRINGE = cv2.getStructuringElement(cv2.MORPH_RECT, (5, 5))
+_FRINGE = cv2.getStructuringElement(cv2.MORPH_RECT, (11, 11))
 _LULL = 3.0  # how much faster a lull undoes familiarity than motion builds it
 _FORGETTING_TIME = 0.5  # s of stillness all around that undo it, so that visitors do not add up
 # A familiar place quickly becomes more so, or one quiet glance would renew the interest.

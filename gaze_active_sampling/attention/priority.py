@@ -19,7 +19,7 @@ from .targets import Targets
 from .zones import is_ignored
 
 NOTICEABLE = 0.25  # the least worth that counts as something being there
-_FLOOR = 1e-3  # the worth of a place with nothing in it
+_FLOOR = 3e-4  # the worth of a place with nothing in it
 _HIGHEST = 1e6
 
 
@@ -33,7 +33,7 @@ class PriorityMap:
     def __init__(self, start: Angles, cues: CueSource, others: Sequence[Source]) -> None:
         self.targets = Targets(start)
         self._habituation, self._coverage = Habituation(), Coverage()
-        self._surprise, self._people, self._cues = SurpriseSource(), PeopleSource(0.0), cues
+        self._surprise, self._people, self._cues = SurpriseSource(), PeopleSource(), cues
         self._others = others
 
     def update(self, surprise: np.ndarray, frame: FrameContext, params: ShiftParameters) -> None:
@@ -45,7 +45,7 @@ class PriorityMap:
         self._surprise.see(surprise, frame)
         watched = targets.current.direction if targets.current.sighted else None
         self._habituation.weigh(self._surprise.values, watched, frame, params)
-        self._people.height = params.face_priority
+        self._people.see(targets.current.direction, frame, params.face_priority)
         self._cues.advance(frame, zones)
         stimulus = self._sum(cells)
 
@@ -81,10 +81,10 @@ class PriorityMap:
     def _weigh(self, stimulus: np.ndarray, directions: Directions) -> tuple[np.ndarray, np.ndarray]:
         frame, params, targets = self._frame, self._params, self.targets
         stimulus = np.maximum(stimulus, targets.remembered(directions, frame))
-        priority = stimulus * targets.left(directions, frame) + _FLOOR
+        priority = stimulus * targets.left(directions, frame)
         if frame.driven:
             priority += params.curiosity * self._coverage.worth(directions, frame)
-            priority *= frame.workspace.ease(directions, targets.current.direction)
+        priority = priority * frame.workspace.ease(directions, targets.current.direction) + _FLOOR
         if params.ignore_zones:
             priority[is_ignored((directions.pan, directions.tilt), params.ignore_zones)] = 0
         return priority, stimulus

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from ..geometry.view import Angles
@@ -13,10 +14,12 @@ _MOST_STREAMS = 8
 _LONGEST_TURN = 30.0  # s that a head may take to arrive, after which it counts as there
 
 
-@dataclass
-class _Look:
+@dataclass(eq=False)
+class Request:
+    """A direction that was asked for. It stays the same object while it is re-aimed."""
+
     direction: Angles
-    time_left: float  # counted once the head is there
+    time_left: float = math.inf  # counted once the head is there
     age: float = 0.0
     arrived: bool = False
 
@@ -25,11 +28,11 @@ class Requests:
     """Keeps what the robot has asked for, and says which direction holds now."""
 
     def __init__(self) -> None:
-        self.parked = False
-        self.goal: Angles | None = None
+        self.parking: Request | None = None
+        self.goal: Request | None = None
         self.person: int | None = None
-        self._look: _Look | None = None
-        self._displaced: list[_Look] = []  # the last point of each other recent stream
+        self._look: Request | None = None
+        self._displaced: list[Request] = []  # the last point of each other recent stream
 
     @property
     def looking_at(self) -> Angles | None:
@@ -38,7 +41,7 @@ class Requests:
 
     def look_at(self, direction: Angles, duration: float) -> bool:
         """Obey a new point, and say so, unless its stream has just lost the head to another."""
-        new, old = _Look(direction, duration), self._look
+        new, old = Request(direction, duration), self._look
         if old and (apart := distance(direction, old.direction)) > _APART:
             for index, other in enumerate(self._displaced):
                 if distance(direction, other.direction) < apart / 2:
@@ -48,6 +51,13 @@ class Requests:
             old.time_left = 0.0  # it is not resumed unless its stream goes on
         self._look = new
         return True
+
+    def point(self, direction: Angles | None) -> None:
+        """Set, move or drop the goal."""
+        if self.goal and direction:
+            self.goal.direction = direction
+        else:
+            self.goal = Request(direction) if direction else None
 
     def re_aim(self, direction: Angles) -> None:
         """Move the running `look_at` without renewing it."""
@@ -60,9 +70,11 @@ class Requests:
 
     def advance(self, seconds: float, arrived: bool) -> None:
         """Let time pass, in which the head has or has not been where it was sent."""
+        if self.parking and arrived:
+            self.parking.time_left -= seconds
         if (look := self._look) is None:
             return
-        look.arrived |= arrived or self.parked or bool(self.goal) or look.age > _LONGEST_TURN
+        look.arrived |= arrived or self.current is not look or look.age > _LONGEST_TURN
         look.time_left -= seconds * look.arrived
         for each in look, *self._displaced:
             each.age += seconds
@@ -73,8 +85,7 @@ class Requests:
             self.release()
         self._displaced = [other for other in self._displaced if other.age < _STREAM_TIME]
 
-    def direction(self, home: Angles) -> Angles | None:
-        """The direction that holds now, if any does."""
-        if self.parked:
-            return home
-        return self.goal or self.looking_at
+    @property
+    def current(self) -> Request | None:
+        """The request that holds now, if any does."""
+        return self.parking or self.goal or self._look

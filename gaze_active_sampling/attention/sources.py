@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry.view import Angles
 from ..signals import Person
 from .context import FrameContext
-from .directions import Directions
+from .directions import Directions, distance, moved
 
 NEW_MOVER = 2.0  # the worth of something that has just begun to move
 OUT_OF_VIEW_WIDTH = 1.5  # FOA; σ of a peak whose place is known only roughly
@@ -19,9 +19,8 @@ _SMOOTHING = cv2.getGaussianKernel(7, 0.9, cv2.CV_32F)
 _GREATEST, _HALF_SURPRISE = 5.0, 2.0  # the greatest worth, and the surprise that has half of it
 _ON_A_BODY = 0.05  # what is left of the motion of a person's own face and body
 _FACE_WIDTH = 0.4  # FOA
-_WITHIN_THE_FACE = 0.55  # eye distances below the eyes, where people look at a face
-_STILL, _MOVING, _ARRIVED = 0.07, 0.2, 1.0  # a person's worth, beside a speaker's 1
-_ARRIVAL_TIME = 1.5  # s
+_STILL, _MOVING, _NEGLECTED = 0.07, 0.2, 1.5  # a person's worth, beside a speaker's 1
+_ARRIVAL_TIME, _NEGLECT_TIME = 1.5, 15.0  # s
 
 
 class Source(Protocol):
@@ -58,10 +57,23 @@ class SurpriseSource:
 
 
 class PeopleSource:
-    """A peak on each person: higher for one who speaks, moves or has just arrived."""
+    """A peak on each person: higher for one who speaks, moves or has just arrived.
 
-    def __init__(self, height: float) -> None:
-        self.height = height
+    A head, like a listener, also turns now and then to someone whom it has neglected.
+    """
+
+    def __init__(self) -> None:
+        self._neglected: dict[int, float] = {}  # s for which a head has not faced each person
+        self._height = 0.0
+
+    def see(self, gaze: Angles, frame: FrameContext, height: float) -> None:
+        """Take a frame's people. `height` is a speaker's worth."""
+        self._height, faced = height, person_at(gaze, frame)
+        self._neglected = {
+            person.id: self._neglected.get(person.id, 0.0) + frame.seconds
+            for person in frame.people
+            if frame.driven and person is not faced
+        }
 
     def worth(self, directions: Directions, frame: FrameContext) -> np.ndarray | float:
         """The highest peak in each direction."""
@@ -69,20 +81,31 @@ class PeopleSource:
             return 0.0
         widths = [(_FACE_WIDTH if p.in_view else OUT_OF_VIEW_WIDTH) * frame.foa for p in people]
         peaks = directions.peaks([meeting_point(person, frame) for person in people], widths)
-        heights = np.array([self.height * _interest(person) for person in people], np.float32)
+        heights = np.array([self._height * self._interest(person) for person in people], np.float32)
         highest: np.ndarray = (peaks * heights[:, None]).max(0)
         return highest
 
+    def _interest(self, person: Person) -> float:
+        arrived = max(1 - person.age / _ARRIVAL_TIME, 0)
+        neglected = min(self._neglected.get(person.id, 0.0) / _NEGLECT_TIME, 1) ** 2
+        alive = person.moving * (_MOVING + _NEGLECTED * neglected)
+        return _STILL + alive + max(person.speaking, arrived)
 
-def _interest(person: Person) -> float:
-    arrived = _ARRIVED * max(1 - person.age / _ARRIVAL_TIME, 0)
-    return _STILL + _MOVING * person.moving + max(person.speaking, arrived)
+
+def person_at(direction: Angles, frame: FrameContext) -> Person | None:
+    """The person whose head lies in a direction, if anyone's does."""
+
+    def apart(person: Person) -> float:
+        size = max(person.size / frame.info.view.camera.fx, frame.foa)
+        return distance(direction, (person.pan, person.tilt)) / size
+
+    nearest = min(frame.people, key=apart, default=None)
+    return nearest if nearest and apart(nearest) < 1 else None
 
 
 def meeting_point(person: Person, frame: FrameContext) -> Angles:
-    """Where to look at someone: a head faces their eyes, and a gaze alone rests below them."""
-    if person.face is None:
-        return person.pan, person.tilt
-    left, right = complex(*person.face.left), complex(*person.face.right)
-    point = (left + right) / 2 + (not frame.driven) * 1j * _WITHIN_THE_FACE * (right - left)
-    return frame.info.view.direction((point.real, point.imag))
+    """Where to look at someone: a head faces their eyes, and a gaze alone rests mid-face."""
+    if not (frame.driven and person.face):
+        return moved((person.pan, person.tilt), person.face_offset, 1)
+    left, right = person.face.left, person.face.right
+    return frame.info.view.direction(((left[0] + right[0]) / 2, (left[1] + right[1]) / 2))

@@ -13,9 +13,12 @@ from .directions import Directions
 from .stable import reflect
 
 _FOA = 1 / 8  # of the view's short side
-_AFTER_A_TURN = 0.25  # what is left of the worth of a place that the head must turn to
-_OUT_OF_REACH = 0.15  # and of one that it can see but cannot face
-_WITHOUT_A_TURN = 0.9  # FOA
+# What is left of the worth of a place that the gaze must jump to, that the head must turn to,
+# and that the head can see but cannot face.
+_AFTER_A_JUMP = 0.6
+_AFTER_A_TURN = 0.25
+_OUT_OF_REACH = 0.15
+_HERE = 0.9  # FOA
 
 
 @dataclass(frozen=True)
@@ -43,14 +46,14 @@ class Workspace:
             low[0], high[0] = origin[0] - math.pi, origin[0] + math.pi
         return Directions(reflect(shifts * self.foa + origin, low, high))
 
-    def ease(self, directions: Directions, gaze: Angles) -> np.ndarray | float:
-        """From 0 to 1: how little it costs the head to face each direction.
+    def ease(self, directions: Directions, gaze: Angles) -> np.ndarray:
+        """From 0 to 1: how little it costs to go from the gaze to each direction.
 
         A forager stays longer in a patch when travel is dear, and so does a head.
         """
+        here = directions.near(*gaze, _HERE * self.foa)
         if not self.reach:
-            return 1.0
-        here = directions.near(*gaze, _WITHOUT_A_TURN * self.foa)
+            return _AFTER_A_JUMP + (1 - _AFTER_A_JUMP) * here
         (left, top), (right, bottom) = self.reach
         pan, tilt = directions.pan, directions.tilt
         beyond = (pan - pan.clip(left, right)) ** 2 + (tilt - tilt.clip(top, bottom)) ** 2

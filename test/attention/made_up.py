@@ -64,6 +64,7 @@ class Rig:
                     replace(
                         person,
                         face=Face((x - 8, y), (x + 8, y), 1.0) if seen else None,
+                        face_offset=(0.0, 0.01),
                         speaking=float(seen and id == speaker),
                         moving=0.5 * seen * (speaker is not None),
                         age=self.time - self._met.setdefault(id, self.time),

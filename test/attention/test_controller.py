@@ -104,7 +104,7 @@ def test_attend_holds_one_person_without_looking_round_until_they_leave():
 def test_a_parked_head_stays_at_home_until_it_is_enabled():
     rig = Rig(drive=True, home=(-0.4, 0.3))
     rig.controller.park()
-    rig.run(2)
+    rig.run(2.5)
     rig.controller.look_at(0.5, 0)
     gazes = rig.run(20, movers=[(-0.3, 0.2)])
     assert rig.pose == pytest.approx((-0.4, 0.3), abs=0.002)
