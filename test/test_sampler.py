@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -118,3 +120,72 @@ def test_the_gaze_stays_near_the_people_that_were_labelled_in_pets(shared_data):
     gazes = [sampler.process(frame) for frame in open_recording(f'{clip}.mp4')]
     assert np.mean([near((g.x, g.y), boxes[n], (768, 576)) for n, g in enumerate(gazes)]) > 0.85
     assert np.mean([gaze.regime == 'levy' for gaze in gazes]) < 0.3
+
+
+def test_a_change_takes_effect_at_once_and_keeps_what_the_user_set():
+    sampler = GazeSampler(fixation_time=5)
+    watch(sampler, texture(), [(99, 99)], 5)
+    sampler.set(preset='paper', faces=True)
+    assert (sampler.settings.shift.candidates, sampler.settings.shift.fixation_time) == (1, 5)
+    sampler.set(fixation_time=0)
+    assert all(sampler.step(WALL, 1 + number / 25).shifted for number in range(200, 210))
+
+
+@pytest.mark.parametrize(
+    ('change', 'cause'),
+    [
+        ({'dwell_time': 1, 'max_speed': -1}, 'max_speed'),
+        ({'dwell_time': 1, 'dwel': 1}, 'unknown parameter'),
+        ({'preset': 'calm'}, 'unknown preset'),
+        ({'joint_signs': (-1, 1)}, 'joint_signs cannot change'),
+        ({'seed': 3}, 'seed cannot change'),
+        ({'faces': 'yes'}, 'faces'),
+        ({'dwell_time': 1, 'faces': True, 'eye_model': 'missing.npz'}, 'missing.npz'),
+    ],
+)
+def test_a_refused_change_is_named_and_changes_nothing(change, cause):
+    sampler = GazeSampler()
+    with pytest.raises(InputError, match=cause):
+        sampler.set(**change)
+    assert sampler.settings == GazeSampler().settings
+    paths = (watch(each, texture(), [(99, 99)], 30) for each in (sampler, GazeSampler()))
+    assert np.array_equal(*paths)
+
+
+@pytest.mark.parametrize('box', [(1, 2, 3), (np.nan, 0, 5, 5), (0, 0, -5, 5), 'cat!', None])
+def test_a_malformed_box_is_refused(box):
+    sampler = GazeSampler()
+    sampler.step(WALL, 0)
+    with pytest.raises(InputError, match='a box must be'):
+        sampler.detect([box])
+
+
+def paper_levy_share(images):
+    sampler = GazeSampler('paper')
+    return np.mean([sampler.step(image, n / 25).regime == 'levy' for n, image in enumerate(images)])
+
+
+def test_the_paper_is_brownian_for_a_lone_mover_and_levy_in_an_empty_room():
+    random = np.random.default_rng(0)
+
+    def noisy(picture):
+        return (picture + random.normal(0, 2, picture.shape)).clip(0, 255).astype(np.uint8)
+
+    lone = (noisy(with_movers(texture(), [circling((99, 99), n / 25)])) for n in range(150))
+    assert paper_levy_share(lone) < 0.3
+    assert paper_levy_share(noisy(texture()) for _ in range(150)) > 0.6
+
+
+@pytest.mark.parametrize(
+    ('clip', 'count', 'shares'),
+    [
+        ('pets2009/s2l1', 400, (0, 0.3)),
+        ('intel/one_by_one', 59, (0.6, 1)),
+        ('ucf_crowd/341-46', 200, (0.6, 1)),
+        ('ucf_crowd/637-147', 200, (0.6, 1)),
+        ('ucf_crowd/688-10', 200, (0.6, 1)),
+    ],
+)
+def test_the_paper_reproduces_its_figure_3(shared_data, clip, count, shares):
+    frames = islice(open_recording(shared_data / f'clips/{clip}.mp4'), count)
+    assert shares[0] <= paper_levy_share(frame.image for frame in frames) <= shares[1]

@@ -1,4 +1,4 @@
-"""The demo's scene: a town square in which nothing happens, then one event, then a crowd."""
+"""The demo's scene: a town square that is empty, has a walker, a crowd, a visitor, and is empty."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import numpy as np
 from ..media.images import read_image
 from .actors import draw_figure
 from .scene import Scene
+from .visitor import draw_visitor
 
 _SCALE = 520  # px a radian
 _WIDTH, _HEIGHT = 1720, 1040
@@ -18,13 +19,25 @@ _HORIZON = _HEIGHT // 2 - 20
 _FACE = Path(__file__).with_name('face.jpg')
 _FACE_HEIGHT = 130  # px
 _EYES_IN_FACE = 0.499, 0.339  # of its width and height
-_PHASES = ((6.0, 'nothing happens'), (16.0, 'one event'), (24.0, 'a crowd'))
+_PHASES = (
+    (6.0, 'nothing happens'),
+    (16.0, 'one event'),
+    (24.0, 'a crowd'),
+    (36.0, 'a visitor'),
+    (64.0, 'all is quiet'),
+)
+_VISITOR_SCALE = 0.42  # of the portrait's pixels
+_VISITOR_HEAD = 0.07  # rad to each side of the eyes
+_YAWS = (28, 29.5, 32, 33.5), (0, 1.7, 1.7, 0)  # times, and how far the visitor has turned away
 _CROWD = 130
 _FIGURE = 0.2  # rad
 
 
 class Square(Scene):
-    """A panorama that is linear in pan and tilt, with a portrait on a wall at `face`."""
+    """A panorama that is linear in pan and tilt, with a portrait on a wall at `face`.
+
+    The portrait leaves with the crowd.
+    """
 
     duration = _PHASES[-1][0]
 
@@ -32,6 +45,7 @@ class Square(Scene):
         random = np.random.default_rng(seed)
         self.face = face
         self._backdrop = _paint_backdrop(random)
+        self._bare, self._portrait = self._backdrop.copy(), read_image(_FACE)
         self._hang_portrait()
         # Each of the crowd: where it starts, its row, its speed, the phase of its step, its colour.
         low, high = (-1.6, -0.1, -0.2, 0, 30, 30, 30), (1.6, 0.7, 0.2, 7, 255, 255, 255)
@@ -47,6 +61,13 @@ class Square(Scene):
         return pixels
 
     def picture(self, time: float) -> np.ndarray:
+        if self.phase(time) == 'all is quiet':
+            return self._bare
+        if self.phase(time) == 'a visitor':
+            picture, (x, y) = self._bare.copy(), self.locate(self._visitor(time))[0].tolist()
+            yaw = float(np.interp(time % self.duration, *_YAWS))
+            draw_visitor(picture, self._portrait, (x, y), _VISITOR_SCALE, yaw)
+            return picture
         figures = self._figures(time)
         picture = self._backdrop.copy() if len(figures) else self._backdrop
         for centre, figure in zip(self.locate(figures[:, :2]), figures.tolist(), strict=True):
@@ -55,7 +76,14 @@ class Square(Scene):
 
     def targets(self, time: float) -> np.ndarray:
         centres, half = self._figures(time)[:, :2], (0.2 * _FIGURE, 0.5 * _FIGURE)
+        if self.phase(time) == 'a visitor':
+            centres, half = self._visitor(time), (_VISITOR_HEAD, _VISITOR_HEAD)
         return np.hstack([centres - half, centres + half])
+
+    def _visitor(self, time: float) -> np.ndarray:
+        """Where the eyes are: the visitor steps up from the side, and then sways a little."""
+        since = time % self.duration - _PHASES[2][0]
+        return np.array([[0.1 - 0.5 * math.exp(-since) + 0.015 * math.sin(1.3 * since), -0.05]])
 
     def _figures(self, time: float) -> np.ndarray:
         phase = self.phase(time)
@@ -67,7 +95,7 @@ class Square(Scene):
         return crowd
 
     def _hang_portrait(self) -> None:
-        portrait = read_image(_FACE)
+        portrait = self._portrait
         size = round(portrait.shape[1] * _FACE_HEIGHT / portrait.shape[0]), _FACE_HEIGHT
         corner = self.locate(np.array([self.face]))[0] - np.multiply(_EYES_IN_FACE, size)
         left, top = corner.round().astype(int).tolist()

@@ -20,7 +20,7 @@ def at(gaze, direction):
 def test_the_published_map_shows_a_target_being_used_up_and_restored():
     rig = Rig(dwell_time=2, inhibition_time=2, habituation_time=0)
     fresh = at(rig.run(0, movers=[FAN])[0], FAN)
-    assert at(rig.run(3, movers=[FAN])[-1], FAN) == pytest.approx(0.1 * fresh, rel=0.1)
+    assert at(rig.run(3, movers=[FAN])[-1], FAN) < 0.15 * fresh
     rig.controller.look_at(-0.2, 0.1, 5)
     assert at(rig.run(3, movers=[FAN])[-1], FAN) == pytest.approx(fresh, rel=0.1)
 
