@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from ..geometry.joints import JointFilter, JointParameters
+from ..geometry.joints import SLOWEST_UPDATE, JointFilter, JointParameters
 from ..geometry.view import Angles
 from ..signals import SECOND
 from .gate import SLACK
 from .watchdogs import Heartbeat
 
-_SLOWEST_UPDATE = 1.5  # s
 
 
 class Feedback:
@@ -41,11 +40,11 @@ class Feedback:
         self.steady = last is not None and step < SLACK
         self.angles, self.values = believed, self._joints.to_joints(believed)
         self.heartbeat.beat(now)
-        if step or self._time is None or not 0 <= now - self._changed < _SLOWEST_UPDATE * SECOND:
+        if step or self._time is None or not 0 <= now - self._changed < SLOWEST_UPDATE * SECOND:
             # A small step after a long wait is a slow move, not a slow encoder.
             waited = (now - self._changed) / SECOND if step > SLACK else 0.0
             if step:
-                self._updates.note_gap(min(max(waited, 0.0), _SLOWEST_UPDATE))
+                self._updates.note_gap(min(max(waited, 0.0), SLOWEST_UPDATE))
             self._changed = now
         self._time = now
         return self._changed == now

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from ..parameters import Parameters, parameter
@@ -13,6 +13,8 @@ from .view import Angles
 AXES = 'pan', 'tilt'
 
 Reach = tuple[Angles, Angles]  # the lowest pan and tilt, and the highest
+
+SLOWEST_UPDATE = 1.5  # s between two reads of the encoders
 
 _NOISE = 0.05  # rad by which two readings of a joint at rest may differ
 _SPURT = 3.0  # rad/s by which a joint's speed may rise from one reading to the next
@@ -72,8 +74,11 @@ def nearest_turn(
 class _Reading:
     time: float  # s
     angles: Angles  # unwrapped
+    changed: float  # the time of the last reading that differed from the one before it
+    steps: Angles = (0.0, 0.0)
     speeds: Angles = (0.0, 0.0)
     period: float = math.inf  # the usual seconds between readings
+    repeats: bool = False  # the driver repeats each reading until its encoders are read again
 
 
 class JointFilter:
@@ -112,9 +117,9 @@ class JointFilter:
         if (axis_in_error := self._error_axis(values, angles, expected)) is not None:
             return self._drop(axis_in_error, values, "which is a driver's error value")
         if last is None:
-            reading = _Reading(time, (self._first(0, angles), self._first(1, angles)))
+            reading = _Reading(time, (self._first(0, angles), self._first(1, angles)), time)
         else:
-            reading, jumped = _follow(last, time, angles)
+            reading, jumped = _follow(last, time, angles, expected)
             if jumped is not None:
                 if (borne_out := self._borne_out(reading)) is None:
                     return self._drop(jumped, values, 'a jump that no head can make')
@@ -135,7 +140,7 @@ class JointFilter:
 
     def _borne_out(self, reading: _Reading) -> _Reading | None:
         """The reading, if those since the jump have agreed with each other for long enough."""
-        rival, self._rival = self._rival, _Reading(reading.time, reading.angles)
+        rival, self._rival = self._rival, replace(reading, speeds=(0.0, 0.0))
         if rival and reading.time >= self._rival_since:
             followed, jumped = _follow(rival, reading.time, reading.angles)
             if jumped is None:
@@ -180,17 +185,31 @@ class JointFilter:
             self._in_degrees = racing[0]
 
 
-def _follow(last: _Reading, time: float, angles: Angles) -> tuple[_Reading, int | None]:
+def _follow(
+    last: _Reading, time: float, angles: Angles, expected: Angles | None = None
+) -> tuple[_Reading, int | None]:
     """The next reading, unwrapped, and the axis on which it jumps, if any."""
-    gap = time - last.time
-    unwrapped = nearest_turn(angles[0], last.angles[0]), nearest_turn(angles[1], last.angles[1])
-    steps = abs(unwrapped[0] - last.angles[0]), abs(unwrapped[1] - last.angles[1])
+    gap, was = time - last.time, last.angles
+    unwrapped = nearest_turn(angles[0], was[0]), nearest_turn(angles[1], was[1])
+    steps = abs(unwrapped[0] - was[0]), abs(unwrapped[1] - was[1])
     if gap == 0 and not any(steps):
         return last, None
     # A dropout excuses no jump, and readings that arrive in a burst are not taken for one.
     usual = last.period if math.isfinite(last.period) else abs(gap)
     seconds = min(max(gap, usual, 0.01), max(2.5 * usual, 0.1))
-    jumps = (a for a in (0, 1) if steps[a] > _NOISE + (last.speeds[a] + _SPURT) * seconds)
-    speeds = steps[0] / seconds, steps[1] / seconds
     period = min(max(gap, 0.8 * usual), seconds)
-    return _Reading(time, unwrapped, speeds, period), next(jumps, None)
+    if not any(steps):
+        repeats = last.repeats or max(last.steps) > _NOISE
+        return _Reading(time, was, last.changed, period=period, repeats=repeats), None
+
+    repeats = last.repeats and not any(last.steps)
+    if repeats:
+        seconds = max(seconds, min(time - last.changed, SLOWEST_UPDATE))
+    speeds = steps[0] / seconds, steps[1] / seconds
+    reading = _Reading(time, unwrapped, time, steps, speeds, period, repeats)
+    for axis in 0, 1:
+        sent = (expected or was)[axis] - was[axis]
+        as_sent = abs(unwrapped[axis] - was[axis] - sent) < abs(sent)
+        if steps[axis] > _NOISE + (last.speeds[axis] + _SPURT) * seconds and not as_sent:
+            return reading, axis
+    return reading, None
