@@ -1,52 +1,92 @@
-"""Where a joint that takes velocities is, between its readings."""
+"""Where joints that take velocities are, between their readings."""
 
 from __future__ import annotations
 
-from ..signals import SECOND
-from .trajectory import clip
+import numpy as np
 
-_ANSWERED = 0.2  # share of the expected travel that shows that the joint follows
-_PRIOR = 0.02  # rad²; the weight of the assumption that the joint turns as fast as it is told
-_MEMORY = 2.0  # rad² of travel over which the gain is learnt
+from ..geometry.joint_history import JointHistory
+from ..geometry.view import Angles
+from ..signals import SECOND
+
+_LATENCIES = np.linspace(0.0, 0.5, 11)  # s from a command to the readings that show it
+_LESSON_TIME = 0.3  # s of travel that gain and latency are learnt from at a time
+_ANSWERED = 0.2  # share of the expected travel that shows that a joint follows
+_PRIOR = 0.01  # rad²; the weight of the assumption that a joint turns as fast as it is told
+_MEMORY = 4.0  # rad² of travel
 _DOUBT = 0.25, 1.0  # share by which the travel may be wrong, with the gain known and unknown
 
 
 class DeadReckoning:
-    """Adds up one joint's commanded velocities from its last reading on.
+    """Adds the commanded travel that the last reading does not yet show to that reading.
 
-    A PTZ camera's speeds are only roughly those that it is told, so their ratio is learnt too.
+    This is a Smith predictor. A PTZ camera answers late, and only roughly at the speed that it is
+    told, so its latency and gain are learnt from the readings. Arrays hold pan and tilt.
     """
 
     def __init__(self) -> None:
-        self.gain = 1.0  # true speed over commanded speed
-        self._weight = _PRIOR
-        self._time = 0
-        self.restart(0.0)
+        self.gain = np.ones(2)  # true speed over commanded speed
+        self._best = 0  # index into _LATENCIES
+        self._sums = np.full((3, len(_LATENCIES), 2), _PRIOR)  # of sent², sent × moved, moved²
+        self._history = JointHistory()
+        self._travel = np.zeros(2)  # all that was ever commanded
+        self._time: int | None = None
+        self.advance((0.0, 0.0), 0)
+        self.restart((0.0, 0.0))
 
-    def restart(self, reading: float) -> None:
-        """The joint rests at `reading`."""
-        self.position = self._reading = reading
-        self.commanded = reading  # where the joint would be if it had followed since it last did
+    def restart(self, reading: Angles) -> None:
+        """The joints rest at `reading`."""
+        self._reading, self._shortfall = np.array(reading), np.zeros(2)
+        self._shown = np.tile(self._travel, (len(_LATENCIES), 1))  # by the reading, at each latency
+        self._lesson = self._time or 0, self._reading, self._shown
 
     @property
-    def doubt(self) -> float:
-        """How far from `position` the joint may be."""
+    def latency(self) -> float:
+        """Seconds by which the joints are behind their commands."""
+        return float(_LATENCIES[self._best])
+
+    @property
+    def position(self) -> np.ndarray:
+        """Where the commands so far will bring the joints."""
+        position: np.ndarray = self._reading + self.gain * (self._travel - self._shown[self._best])
+        return position
+
+    @property
+    def commanded(self) -> np.ndarray:
+        """The same, had the joints followed since they last did."""
+        commanded: np.ndarray = self.position + self._shortfall
+        return commanded
+
+    @property
+    def doubt(self) -> np.ndarray:
+        """How far from `position` the joints may come to be."""
         known, unknown = _DOUBT
-        share = known + (unknown - known) * _PRIOR / self._weight
-        return share * abs(self.position - self._reading)
+        share = known + (unknown - known) * _PRIOR / self._sums[0, self._best].clip(_PRIOR)
+        doubt: np.ndarray = share * self.gain * np.abs(self._travel - self._shown).max(axis=0)
+        return doubt
 
-    def advance(self, velocity: float, now: int) -> None:
+    def advance(self, velocity: Angles, now: int) -> None:
         """`velocity` has been commanded since the last call."""
-        travel = self.gain * velocity * max(now - self._time, 0) / SECOND
-        self.position, self.commanded = self.position + travel, self.commanded + travel
-        self._time = now
+        seconds = 0.0 if self._time is None else max(now - self._time, 0) / SECOND
+        self._travel, self._time = self._travel + np.multiply(velocity, seconds), now
+        self._history.add(now, (self._travel[0], self._travel[1]))
 
-    def correct(self, reading: float) -> None:
-        """Take a new reading."""
-        wanted, moved = self.commanded - self._reading, reading - self._reading
-        if wanted * moved > _ANSWERED * wanted * wanted:
-            sent = (self.position - self._reading) / self.gain
-            self._weight = min(self._weight + sent * sent, _MEMORY)
-            self.gain = clip(self.gain + sent * (moved - self.gain * sent) / self._weight, 0.25, 4)
-            self.commanded = reading
-        self.position = self._reading = reading
+    def correct(self, reading: Angles, now: int) -> None:
+        """Take a new reading. Call `advance` first."""
+        at, shown = np.array(reading), self._history.before(now, _LATENCIES)
+        wanted = self._shortfall + self.gain * (shown - self._shown)[self._best]
+        moved = at - self._reading
+        self._shortfall = np.where(wanted * moved > _ANSWERED * wanted**2, 0.0, wanted - moved)
+        self._reading, self._shown = at, shown
+        then, at_then, shown_then = self._lesson
+        if not 0 <= now - then < _LESSON_TIME * SECOND:
+            self._lesson = now, at, shown
+            self._learn(shown - shown_then, at - at_then)
+
+    def _learn(self, sent: np.ndarray, moved: np.ndarray) -> None:
+        # A joint that is blocked, or pushed, says nothing about its gain.
+        follows = (sent * moved > _ANSWERED * sent**2).any(axis=0)
+        terms = np.array([sent * sent, sent * moved, np.broadcast_to(moved * moved, sent.shape)])
+        self._sums = self._sums * np.exp(-terms[2] * follows / _MEMORY) + terms * follows
+        squares, products, observed = self._sums
+        self._best = int((observed - products**2 / squares).sum(axis=1).argmin())
+        self.gain = (products / squares)[self._best].clip(0.25, 4.0)

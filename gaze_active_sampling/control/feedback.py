@@ -9,7 +9,6 @@ from .gate import SLACK
 from .watchdogs import Heartbeat
 
 
-
 class Feedback:
     """The last reading that was believed, and how often a new one comes."""
 

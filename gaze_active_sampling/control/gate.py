@@ -90,25 +90,23 @@ class CommandGate:
         self.setpoint, self.velocity = (pan[0], tilt[0]), (pan[1], tilt[1])
         return self._sent(self._command(measured, seconds, now), seconds)
 
-    def admit_velocity(
-        self, wish: Sequence[float], joints: Sequence[DeadReckoning], now: int
-    ) -> Command:
+    def admit_velocity(self, wish: Sequence[float], joints: DeadReckoning, now: int) -> Command:
         """The command nearest to the velocity `wish` that lets the joints stop in time."""
         seconds, velocity = self.silence(now), []
         change = self.limits.max_acceleration * _MARGIN * seconds
         braking = self.limits.max_acceleration / 2
         lag = braking * _REACTION_TIME
+        at, doubt, gain = joints.position.tolist(), joints.doubt.tolist(), joints.gain.tolist()
         for axis, (low, high) in enumerate(self.limits.bounds):
-            at, last = joints[axis], self.velocity[axis]
-            top = self.speed_limit(axis, at.position)
-            rooms = (max(room - at.doubt, 0.0) for room in (at.position - low, high - at.position))
+            last, top = self.velocity[axis], self.speed_limit(axis, at[axis])
+            rooms = (max(room - doubt[axis], 0.0) for room in (at[axis] - low, high - at[axis]))
             down, up = (
-                min(top, (math.sqrt(lag * lag + 2 * braking * room) - lag) / max(at.gain, 1.0))
+                min(top, (math.sqrt(lag * lag + 2 * braking * room) - lag) / max(gain[axis], 1.0))
                 for room in rooms
             )
             # Slowing down for a limit comes before the limit on acceleration.
             velocity.append(clip(clip(wish[axis], last - change, last + change), -down, up))
-        self.setpoint = joints[0].position, joints[1].position
+        self.setpoint = at[0], at[1]
         self.velocity = velocity[0], velocity[1]
         return self._sent(self._velocity_command(now), seconds)
 

@@ -52,6 +52,9 @@ class PositionServo:
     def observe(self, now: int) -> None:
         """A new reading has come."""
 
+    def give_up(self) -> None:
+        """A joint is blocked, so it will not get to where it was sent."""
+
     def halt(self, now: int) -> Command | None:
         """What must be sent to hold the head. Each position ends at rest, so that is nothing."""
         return None
@@ -81,9 +84,13 @@ class PositionServo:
         """The next command. Call it only when `ready`."""
         self.seconds = min(self.gate.silence(now) * self._scale(stamp, now), LONGEST_STEP)
         for axis, path in enumerate(self._paths):
-            aim = goal[axis] + velocity[axis] * self._interval
+            aim = goal[axis] + velocity[axis] * self._lag()
             path.step(aim, velocity[axis], self.seconds, pace, self._top_speed(axis, aim))
         return self._admit(now)
+
+    def _lag(self) -> float:
+        """Seconds by which the head is known to be later than one frame behind its commands."""
+        return self._interval
 
     def _admit(self, now: int) -> Command:
         pan, tilt = self._paths
@@ -120,7 +127,7 @@ class PositionServo:
         lead = commanded[axis] - feedback.values[axis]
         if lead * (goal - position) <= 0:
             return speed
-        unreported = feedback.period + self._interval
+        unreported = feedback.period + self._lag()
         leash = max(speed * _LEASH_TIME, _SHORTEST_LEASH)
         return speed * clip(3 * (1 - (abs(lead) - speed * unreported) / leash), 0.0, 1.0)
 
@@ -139,20 +146,23 @@ class VelocityServo(PositionServo):
 
     def __init__(self, limits: LimitParameters, feedback: Feedback) -> None:
         super().__init__(limits, feedback)
-        self._estimates = DeadReckoning(), DeadReckoning()
+        self._estimate = DeadReckoning()
         self._stops = 0  # that are still to be sent
 
     @property
     def commanded(self) -> Angles | None:
         """Where the joints should be by the commands so far."""
-        pan, tilt = self._estimates
-        return (pan.commanded, tilt.commanded) if self.gate.setpoint else None
+        pan, tilt = self._estimate.commanded.tolist()
+        return (pan, tilt) if self.gate.setpoint else None
 
     def observe(self, now: int) -> None:
         """A new reading has come."""
         self._advance(now)
-        for estimate, value in zip(self._estimates, self._feedback.values, strict=True):
-            estimate.correct(value)
+        self._estimate.correct(self._feedback.values, now)
+
+    def give_up(self) -> None:
+        """A joint is blocked, so it will not get to where it was sent."""
+        self._estimate.restart(self._feedback.values)
 
     def halt(self, now: int) -> Command | None:
         """A stop, unless enough have been sent since the last command."""
@@ -174,28 +184,32 @@ class VelocityServo(PositionServo):
         self._advance(now)
         if not super().ready(now, frame_period):
             return False
-        for path, estimate in zip(self._paths, self._estimates, strict=True):
-            path.position = estimate.position
+        for path, position in zip(self._paths, self._estimate.position.tolist(), strict=True):
+            path.position = position
         return True
 
     def _origin(self) -> Angles | None:
         if self.released:
             if not self._feedback.steady:
                 return None
-            for estimate, value in zip(self._estimates, self._feedback.values, strict=True):
-                estimate.restart(value)
-        return self._estimates[0].position, self._estimates[1].position
+            self._estimate.restart(self._feedback.values)
+        pan, tilt = self._estimate.position.tolist()
+        return pan, tilt
+
+    def _lag(self) -> float:
+        return self._estimate.latency
 
     def _advance(self, now: int) -> None:
-        for estimate, velocity in zip(self._estimates, self.gate.velocity, strict=True):
-            estimate.advance(velocity * self._time_scale, now)
+        (pan, tilt), scale = self.gate.velocity, self._time_scale
+        self._estimate.advance((pan * scale, tilt * scale), now)
 
     def _admit(self, now: int) -> Command:
-        pairs = list(zip(self._paths, self._estimates, strict=True))
-        wish = [(path.position - at.position) / self.seconds / at.gain for path, at in pairs]
-        command = self.gate.admit_velocity(wish, self._estimates, now)
-        for (path, at), wished, sent in zip(pairs, wish, command.velocity, strict=True):
-            if wished != sent:
-                path.restart(path.position, sent * at.gain)
+        estimate, paths = self._estimate, self._paths
+        steps = [path.position for path in paths] - estimate.position
+        wish = (steps / self.seconds / estimate.gain).tolist()
+        command = self.gate.admit_velocity(wish, estimate, now)
+        for axis, path in enumerate(paths):
+            if wish[axis] != command.velocity[axis]:
+                path.restart(path.position, command.velocity[axis] * float(estimate.gain[axis]))
         self._stops = _STOPS
         return command

@@ -185,7 +185,7 @@ class MotionSupervisor:
                 farthest = SLACK if value == round(value) else _FARTHEST_HOMING
             if outside > farthest:
                 return (
-                    f'{self._name(axis)} reads {value:.4g}, far outside {AXES[axis]}_limits: '
+                    f'{self._name(axis)} reads far outside {AXES[axis]}_limits: '
                     'move it back, or convert degrees to radians'
                 )
         return None
@@ -196,7 +196,10 @@ class MotionSupervisor:
         assert commanded
         for axis, watch in enumerate(self._watches):
             value = feedback.values[axis]
+            was_stalled = watch.stalled
             watch.watch(commanded[axis], value, servo.seconds, feedback.period)
+            if watch.stalled and not was_stalled:
+                servo.give_up()
             if not watch.strayed:
                 continue
             if servo.gate.outside(axis, value) > SLACK:

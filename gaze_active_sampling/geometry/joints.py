@@ -99,7 +99,7 @@ class JointFilter:
         self._believed: _Reading | None = None
         self._rival: _Reading | None = None  # the last of the readings since a jump
         self._rival_since = 0.0
-        self._in_degrees: int | None = None  # the axis
+        self._in_degrees = False
         self._too_fast = 0  # readings in a row
         self._raw = 0.0, (0.0, 0.0)  # the time and joint values that speed is judged from
 
@@ -111,9 +111,8 @@ class JointFilter:
         time, last = stamp / SECOND, self._believed
         values = self._joints.to_joints(angles)
         self._watch_unit(time, values)
-        if self._in_degrees is not None:
-            axis = self._in_degrees
-            return self._drop(axis, values, 'which cannot be radians: convert degrees to radians')
+        if self._in_degrees:
+            return None
         if (axis_in_error := self._error_axis(values, angles, expected)) is not None:
             return self._drop(axis_in_error, values, "which is a driver's error value")
         if last is None:
@@ -171,7 +170,7 @@ class JointFilter:
             self._raw = time, values
             return
         then, before = self._raw
-        if 0 <= time - then < 0.05 or values == before:
+        if self._in_degrees or 0 <= time - then < 0.05 or values == before:
             return
         self._raw = time, values
         step = _NOISE + _FASTEST_WINDING * min(abs(time - then), 0.5)
@@ -182,7 +181,8 @@ class JointFilter:
         ]
         self._too_fast = self._too_fast + 1 if racing else 0
         if self._too_fast >= 3:
-            self._in_degrees = racing[0]
+            self._in_degrees = True
+            self._drop(racing[0], values, 'which cannot be radians: convert degrees to radians')
 
 
 def _follow(

@@ -30,7 +30,10 @@ class Neck:
         self._acceleration = limits.max_acceleration
         self._position, self._velocity = list(params.start_pose), [0.0, 0.0]
         self._camera_side = list(params.start_pose)  # of the gears
-        self._reference = params.start_pose[0], params.start_pose[1] - params.sag
+        self.reference = (
+            params.start_pose[0],
+            params.start_pose[1] - params.sag,
+        )  # the servos' input
         self._path: list[Waypoint] = []  # by the seconds since the start
         self._drift = 0.0, 0.0  # the commanded velocity
         self._on_the_way: deque[tuple[int, Sequence[Waypoint], Angles]] = deque()
@@ -47,11 +50,6 @@ class Neck:
         base = self._params.base_swing * math.sin(math.tau * self.time / SECOND / _BASE_PERIOD)
         return signs[0] * pan + base, signs[1] * tilt
 
-    @property
-    def position(self) -> Angles:
-        """Where the joints really are."""
-        return self._position[0], self._position[1]
-
     def follow(self, path: Sequence[Waypoint]) -> None:
         """Go through the waypoints in straight lines, and stay at the last."""
         self._send([(time, checked_angles(at, 'a command')) for time, at in path], (0.0, 0.0))
@@ -67,9 +65,9 @@ class Neck:
                 self._begin(*self._on_the_way.popleft()[1:])
             step = min(_TICK, time - self.time)
             self.time += step
-            before, self._reference = self._reference, self._next_reference()
+            before, self.reference = self.reference, self._next_reference()
             for axis in 0, 1:
-                self._move(axis, self._reference[axis] - before[axis], step / SECOND)
+                self._move(axis, self.reference[axis] - before[axis], step / SECOND)
             self.poses.add(self.time, self.pose)
             if self.time - self._reported_at >= self._params.encoder_period * SECOND - _TICK / 2:
                 self._reported_at, self.joints = self.time, self._read_encoders()
@@ -83,7 +81,8 @@ class Neck:
         self._drift = gain * velocity[0], gain * velocity[1]
         self._path = [(now + time, at) for time, at in path]
         if path and path[0][0] > 0:
-            start = self.position if self._params.trajectory_controller else self._reference
+            measured = self._position[0], self._position[1]
+            start = measured if self._params.trajectory_controller else self.reference
             self._path.insert(0, (now, start))
 
     def _next_reference(self) -> Angles:
@@ -101,7 +100,7 @@ class Neck:
     def _move(self, axis: int, travel: float, seconds: float) -> None:
         params, velocity = self._params, self._velocity[axis]
         if self._path:
-            error = self._reference[axis] + params.sag * axis - self._position[axis]
+            error = self.reference[axis] + params.sag * axis - self._position[axis]
             speed = abs(error) / max(params.motor_lag, seconds)
             braking = math.sqrt(1.8 * self._acceleration * abs(error)) + abs(travel) / seconds
             wish = math.copysign(min(speed, braking), error)

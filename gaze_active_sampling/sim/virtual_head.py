@@ -64,7 +64,7 @@ class VirtualHead:
 
     def go(self, position: Angles, speed: Angles) -> None:
         """Bring each joint to its position at its own speed, as a FLIR unit does."""
-        start = self._neck.position
+        start = self._neck.reference
         times = [abs(position[a] - start[a]) / max(speed[a], 1e-3) + 1e-6 for a in (0, 1)]
 
         def after(time: float) -> Angles:

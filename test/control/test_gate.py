@@ -160,7 +160,9 @@ def check_velocities(times, velocities, limits):
         [JointParameters(), JointParameters(joint_signs=(-1, -1), joint_offsets=(0.4, 0.3))]
     ),
 )
-def test_no_trouble_takes_a_driver_past_a_limit(driver, content, script, speed, acceleration, joints):
+def test_no_trouble_takes_a_driver_past_a_limit(
+    driver, content, script, speed, acceleration, joints
+):
     if content is content_of_messages:
         pytest.importorskip('rclpy')
     limits = LimitParameters(driver=driver, max_speed=speed, max_acceleration=acceleration)

@@ -119,7 +119,7 @@ def test_nearest_is_the_equivalent_angle_within_the_limits():
 def test_joints_in_degrees_hold_the_head(driver, start):
     rig = Rig({'start_pose': (start, 0.0)}, driver=driver)
     rig.read = lambda values: tuple(np.degrees(values))
-    wander(rig, 10)
+    wander(rig, 14)
     assert 'radians' in rig.reason
     assert (np.abs(rig.poses) <= (1.0, 0.5)).all()
     assert np.ptp(rig.poses[-90:], axis=0).max() < 1e-6
@@ -130,7 +130,7 @@ def test_an_error_value_is_never_believed_however_long_it_lasts():
     rig.run(1, (0.3, 0.0))
     rig.read = lambda values: (-1.0, values[1])
     rig.run(10, (0.3, 0.0))
-    assert "error value" in rig.reason
+    assert 'error value' in rig.reason
     assert rig.head.pose[0] == pytest.approx(0.3, abs=1e-3)
     rig.read = lambda values: values
     rig.run(3, (-1.0, 0.0))
