@@ -39,6 +39,7 @@ class FrameContext:
     info: FrameInfo  # its stamp, camera and pose
     time: float  # seconds since the stream began or was reset
     seconds: float  # since the last frame
+    faces: bool  # people are being looked for
     people: tuple[Person, ...]  # in view or remembered
     workspace: Workspace
     cells: Cells

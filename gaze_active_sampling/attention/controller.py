@@ -189,14 +189,14 @@ class EyeballController:
         held = self.supervisor.hold_reason(now) is not None
         steered = self.supervisor.measured is not None and info.has_joints
         seen = carried(eyes, info)
-        frame = self._advance(choice, seen.people, driven=steered and not held)
+        frame = self._advance(choice, seen.people if eyes else None, driven=steered and not held)
 
         self._map.update(choice.salience.surprise, frame, self._params)
         directed, person = self._obey(frame)
         regime = None
         if not (directed or person):
             goal = self.supervisor.nearest(self._aim.direction) if frame.driven else info.view.axis
-            regime = self._walk.step(self._map, choice.regime, frame, goal, eyes is not None)
+            regime = self._walk.step(self._map, choice.regime, frame, goal)
         if regime and regime is not choice.regime:
             choice = replace(choice, regime=regime)
 
@@ -229,7 +229,9 @@ class EyeballController:
             cues=self._cues.directions,
         )
 
-    def _advance(self, choice: Choice, people: tuple[Person, ...], driven: bool) -> FrameContext:
+    def _advance(
+        self, choice: Choice, people: tuple[Person, ...] | None, driven: bool
+    ) -> FrameContext:
         """Move time on to a frame. After a reset, nothing is remembered."""
         info, shape, last = choice.salience.info, choice.salience.surprise.shape, self._frame
         seconds, fresh = self._clock.tick(info)
@@ -247,7 +249,8 @@ class EyeballController:
             info,
             last.time + seconds if last else 0.0,
             seconds,
-            tuple(each for each in people if not is_ignored((each.pan, each.tilt), zones)),
+            people is not None,
+            tuple(each for each in people or () if not is_ignored((each.pan, each.tilt), zones)),
             Workspace(info.view, self.supervisor.reach if driven else None),
             last.cells if last and unchanged else Cells(info.view, shape),
             moved(info.base_turn, (last.info if last else info).base_turn, -1),

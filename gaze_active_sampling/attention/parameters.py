@@ -231,6 +231,11 @@ class ShiftParameters(Parameters):
         (0.0, 0.0), 'The pan and tilt that `park` goes to.', 'rad', limits=(-7, 7)
     )
 
+    @property
+    def blind(self) -> bool:
+        """Whether the walk ignores the map, as the paper's Eq. 10 does."""
+        return self.candidates == 1
+
     def __post_init__(self) -> None:
         super().__post_init__()
         zones = self.ignore_zones

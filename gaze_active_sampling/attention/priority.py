@@ -48,9 +48,10 @@ class PriorityMap:
         self._people.see(targets.current.direction, frame, params.face_priority)
         self._cues.advance(frame, zones)
         stimulus = self._sum(cells)
+        self.strongest = float(stimulus.max())  # the greatest worth in view
 
         targets.advance(frame, params)
-        if params.candidates > 1:
+        if not params.blind:
             # The climb ignores what is used up: that would push the gaze off its own target.
             targets.climb(stimulus.reshape(cells.shape), frame, params.curiosity * frame.driven)
         self._coverage.advance(frame)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,8 +20,20 @@ _EARLY = 0.25  # of `fixation_time`: how often a fixation may be cut short
 _STARTLE = 4.0  # how far something must outweigh the target to cut its fixation short
 _ARRIVED = 1.5  # FOA between the head's axis and where it was sent
 _GLANCE, _FACE_GLANCE = 0.05, 0.25  # s of clear frames that it takes to see a mover, and a face
+_PATIENCE = 2.0  # s for a head that never arrives, or a picture that never clears
 _LIVELY = 0.6  # the worth of something that keeps the head from settling
+_ROUSING_TIME = 0.2  # s for which it must be seen
 _SETTLED_REST, _SETTLED_PACE = 9.0, 0.5  # times `fixation_time`, and times `max_speed`
+
+
+@dataclass
+class _Fixation:
+    length: float  # in units of `fixation_time`
+    on_target: bool = False  # there is or was something here
+    looked: float = 0.0  # s of clear frames since the head arrived
+    settled: bool = False
+    age: float = 0.0  # s
+    checked: float = 0.0  # the age at which a shift was last drawn
 
 
 class Walk:
@@ -28,7 +41,6 @@ class Walk:
 
     def __init__(self, params: ShiftParameters, random: np.random.Generator) -> None:
         self._random = random
-        self._next_check = self._patience = 0.0  # ages of the fixation, in s
         self.configure(params)
         self.restart()
 
@@ -44,82 +56,72 @@ class Walk:
         )
 
     def restart(self) -> None:
-        """Begin a fixation, and search briskly again."""
+        """Begin a fixation with the next frame, and search briskly again."""
         self._quiet = 0.0  # s since anything happened
-        self._looked = 0.0  # s of clear frames since the head arrived
-        self._on_target = False
-        self._begin(0.0)
-        self._age = -math.inf  # the present frame is this fixation's first
+        self._fixation = _Fixation(1.0, age=-math.inf)
 
     @property
     def pace(self) -> float:
         """The share of its top speed at which the head should turn."""
-        return _SETTLED_PACE if self._settled else 1.0
+        return _SETTLED_PACE if self._fixation.settled else 1.0
 
     def step(
-        self,
-        priority: PriorityMap,
-        regime: Regime,
-        frame: FrameContext,
-        head_goal: Angles,
-        faces: bool,
+        self, priority: PriorityMap, regime: Regime, frame: FrameContext, head_goal: Angles
     ) -> Regime | None:
         """Shift the gaze if it is time, and return the regime whose law the shift came from."""
-        target, params = priority.targets.current, self._params
-        self._age = max(self._age + frame.seconds, 0.0)
-        self._quiet += frame.seconds
-        if target.sighted and target.worth > _LIVELY:
-            self._quiet *= math.exp(-frame.seconds / 0.2)
-        if frame.info.clear and distance(head_goal, frame.info.view.axis) < _ARRIVED * frame.foa:
-            self._looked += frame.seconds
-
-        if params.candidates == 1:
-            if self._age <= self._duration:
-                return None
-            law = self._levy if regime is Regime.LEVY else self._brownian
-            pan, tilt = frame.workspace.walk(target.direction, law.draw(1)).angles[0].tolist()
-            priority.targets.shift((pan, tilt), 0.0, frame.foa)
-            self._begin(0.0)
-            return regime
-
-        self._on_target |= target.worth > NOTICEABLE
-        lost = self._on_target and target.worth < NOTICEABLE / 2
-        # A head that never arrives, or a picture that never clears, must not stop the walk.
-        seen = self._looked > (_FACE_GLANCE if faces else _GLANCE) or self._age > self._patience
-        due = lost or (self._age > self._duration and (seen or not frame.driven))
-        if not due and self._age < self._next_check:
-            return None
-        self._next_check = self._age + _EARLY * params.fixation_time
+        params, fixation, target = self._params, self._fixation, priority.targets.current
+        self._watch(priority, frame, head_goal)
+        due = self._is_due(target.worth, frame)
+        # Between times a shift is drawn too, but is made only if it finds something startling.
         startling = max(_STARTLE * target.worth, NOTICEABLE)
-        if not (due or frame.driven or priority.in_view.max() > startling):
-            return None
+        if not due:
+            if fixation.age < fixation.checked + _EARLY * params.fixation_time or params.blind:
+                return None
+            fixation.checked = fixation.age
+            if not frame.driven and priority.strongest < startling:
+                return None
         direction, worth, regime = self._draw(priority, regime, frame)
         if not (due or worth > startling):
             return None
 
-        if not self._looked:
+        if not fixation.looked:
             priority.mark_seen()
-        if priority.targets.shift(direction, worth, frame.foa):
-            self._looked, self._on_target = 0.0, worth > NOTICEABLE
-        self._begin(frame.driven * self._quiet)
+        new = self._fixation = _Fixation(self._random.uniform(0.6, 1.4), worth > NOTICEABLE)
+        if not priority.targets.shift(direction, worth, frame.foa):
+            new.on_target, new.looked = fixation.on_target, fixation.looked
+        new.settled = frame.driven and not new.on_target and 0 < params.settle_time < self._quiet
         return regime
 
-    def _begin(self, quiet: float) -> None:
-        params = self._params
-        self._settled = not self._on_target and 0 < params.settle_time < quiet
-        rest = _SETTLED_REST if self._settled else 1.0
-        self._duration = rest * params.fixation_time * self._random.uniform(0.6, 1.4)
-        self._next_check = _EARLY * params.fixation_time
-        self._patience = self._duration + 2.0
-        self._age = 0.0
+    def _watch(self, priority: PriorityMap, frame: FrameContext, head_goal: Angles) -> None:
+        fixation, target, seconds = self._fixation, priority.targets.current, frame.seconds
+        fixation.age = max(fixation.age + seconds, 0.0)
+        fixation.on_target |= target.worth > NOTICEABLE
+        if frame.info.clear and distance(head_goal, frame.info.view.axis) < _ARRIVED * frame.foa:
+            fixation.looked += seconds
+        self._quiet += seconds
+        if target.sighted and target.worth > _LIVELY:
+            self._quiet *= math.exp(-seconds / _ROUSING_TIME)
+
+    def _is_due(self, worth: float, frame: FrameContext) -> bool:
+        fixation = self._fixation
+        if fixation.on_target and worth < NOTICEABLE / 2:
+            return True  # the target has vanished
+        rest = _SETTLED_REST if fixation.settled else 1.0
+        overdue = fixation.age - rest * fixation.length * self._params.fixation_time
+        seen = fixation.looked > (_FACE_GLANCE if frame.faces else _GLANCE)
+        return overdue > (0 if seen or not frame.driven or self._params.blind else _PATIENCE)
 
     def _draw(
         self, priority: PriorityMap, regime: Regime, frame: FrameContext
     ) -> tuple[Angles, float, Regime]:
-        """One shift: where it leads, the worth of what is there, and its law."""
-        count, random = self._params.candidates, self._random
+        """One shift: where it leads, the worth of what is there, and the law that it came from."""
+        count, random, gaze = self._params.candidates, self._random, priority.targets.gaze
+        if self._params.blind:  # Eq. 10
+            law = self._levy if regime is Regime.LEVY else self._brownian
+            pan, tilt = frame.workspace.walk(gaze, law.draw(1)).angles[0].tolist()
+            return (pan, tilt), 0.0, regime
         shifts = np.concatenate([[(0, 0)], self._levy.draw(count), self._brownian.draw(count // 4)])
-        places = frame.workspace.walk(priority.targets.gaze, shifts)
+        places = frame.workspace.walk(gaze, shifts)
         values, worths = priority.at(places)
         # As a forager leaves a used-up patch, the coin leans to Lévy where a flight would pay.
         if random.random() * values[: 1 + count].max() > values[0]:

@@ -25,5 +25,5 @@ def test_requests_are_made_at_their_times(gaze):
     [('1 nod', 'no request'), ("1 'cue 1'", 'cue PAN TILT'), ('soon park', 'a time in seconds')],
 )
 def test_a_malformed_request_is_refused_before_anything_runs(gaze, request_, cause):
-    assert cause in gaze(f'{SIM} --at {request_}', status=2).err
+    assert cause in gaze(f'{SIM} --at {request_}', status=1).err
     assert not Path('out').exists()
