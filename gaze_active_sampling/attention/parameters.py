@@ -109,7 +109,7 @@ class ShiftParameters(Parameters):
         2.0, 'α of the Brownian law. 2 is Gaussian; lower it for more long shifts.', limits=(0.5, 2)
     )
     brownian_scale: float = parameter(
-        0.6,
+        0.3,
         'γ of the Brownian law. Raise it for longer shifts about a target.',
         'FOA',
         limits=(0, 100),
@@ -136,7 +136,7 @@ class ShiftParameters(Parameters):
         paper=1,
     )
     fixation_time: float = parameter(
-        0.4,
+        0.3,
         'The mean time between shifts. Raise it for a steadier gaze. A driven head also waits '
         'until it has seen the place, and a fixation ends early when its target vanishes or '
         'something far stronger appears. 0 shifts on every frame.',
@@ -146,7 +146,7 @@ class ShiftParameters(Parameters):
     )
     settle_time: float = parameter(
         15.0,
-        'After this long with nothing happening, a driven head rests nine times as long and turns '
+        'After this long with nothing happening, a driven head rests twelve times as long and turns '
         'gently. Raise it to search briskly for longer. 0 never settles.',
         's',
         limits=(0, 3600),

@@ -23,7 +23,7 @@ _GLANCE, _FACE_GLANCE = 0.05, 0.25  # s of clear frames that it takes to see a m
 _PATIENCE = 2.0  # s for a head that never arrives, or a picture that never clears
 _LIVELY = 0.6  # the worth of something that keeps the head from settling
 _ROUSING_TIME = 0.2  # s for which it must be seen
-_SETTLED_REST, _SETTLED_PACE = 9.0, 0.5  # times `fixation_time`, and times `max_speed`
+_SETTLED_REST, _SETTLED_PACE = 12.0, 0.5  # times `fixation_time`, and times `max_speed`
 
 
 @dataclass
@@ -80,7 +80,11 @@ class Walk:
             fixation.checked = fixation.age
             if not frame.driven and priority.strongest < startling:
                 return None
-        direction, worth, regime = self._draw(priority, regime, frame)
+        # As a forager leaves a patch, the coin leans to Lévy as the target is used up or gone.
+        left = 1 - target.used if due and target.worth > NOTICEABLE / 2 else 0.0
+        if self._random.random() > left and not params.blind:
+            regime = Regime.LEVY
+        direction, worth = self._draw(priority, regime, frame)
         if not (due or worth > startling):
             return None
 
@@ -113,22 +117,17 @@ class Walk:
 
     def _draw(
         self, priority: PriorityMap, regime: Regime, frame: FrameContext
-    ) -> tuple[Angles, float, Regime]:
-        """One shift: where it leads, the worth of what is there, and the law that it came from."""
-        count, random, gaze = self._params.candidates, self._random, priority.targets.gaze
+    ) -> tuple[Angles, float]:
+        """One shift by a regime's law: where it leads, and the worth of what is there."""
+        law = self._levy if regime is Regime.LEVY else self._brownian
+        shifts = law.draw(self._params.candidates)
         if self._params.blind:  # Eq. 10
-            law = self._levy if regime is Regime.LEVY else self._brownian
-            pan, tilt = frame.workspace.walk(gaze, law.draw(1)).angles[0].tolist()
-            return (pan, tilt), 0.0, regime
-        shifts = np.concatenate([[(0, 0)], self._levy.draw(count), self._brownian.draw(count // 4)])
-        places = frame.workspace.walk(gaze, shifts)
+            pan, tilt = frame.workspace.walk(priority.targets.gaze, shifts).angles[0].tolist()
+            return (pan, tilt), 0.0
+        # Few flights are short enough to stay on a target, so to stay is always a candidate.
+        places = frame.workspace.walk(priority.targets.gaze, np.vstack([(0, 0), shifts]))
         values, worths = priority.at(places)
-        # As a forager leaves a used-up patch, the coin leans to Lévy where a flight would pay.
-        if random.random() * values[: 1 + count].max() > values[0]:
-            regime = Regime.LEVY
-        odds = (values / max(values.max(), 1e-9)).astype(np.float64) ** _GREED
-        odds[np.s_[1 + count :] if regime is Regime.LEVY else np.s_[1 : 1 + count]] = 0
-        total = odds.cumsum()
-        chosen = int(total.searchsorted(random.random() * total[-1]))
+        odds = ((values / max(values.max(), 1e-9)).astype(np.float64) ** _GREED).cumsum()
+        chosen = int(odds.searchsorted(self._random.random() * odds[-1]))
         pan, tilt = places.angles[chosen].tolist()
-        return (pan, tilt), float(worths[chosen]), regime
+        return (pan, tilt), float(worths[chosen])
