@@ -5,6 +5,7 @@ find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(geometry_msgs REQUIRED)
+find_package(rcl_interfaces REQUIRED)
 find_package(sensor_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -21,6 +22,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/GazeDetail.msg
   msg/GroundTruth.msg
   msg/Motion.msg
+  msg/ParameterChanges.msg
   msg/People.msg
   msg/Person.msg
   msg/Salience.msg
@@ -28,7 +30,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Travel.msg
   srv/Attend.srv
   srv/FindEyes.srv
-  DEPENDENCIES geometry_msgs sensor_msgs std_msgs
+  DEPENDENCIES geometry_msgs rcl_interfaces sensor_msgs std_msgs
 )
 
 install(DIRECTORY config launch resource DESTINATION share/${PROJECT_NAME}

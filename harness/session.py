@@ -189,7 +189,7 @@ class Session:
         return publisher
 
     def meet(self, *names: str) -> None:
-        """Wait until these nodes have discovered every subscription and client made so far.
+        """Wait until these nodes have discovered every publisher and subscription made so far.
 
         This process cannot see that directly. But discovery keeps its order, so a node whose
         diagnostics reach a newer subscription knows of the older ones.

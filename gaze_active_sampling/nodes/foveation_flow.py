@@ -5,6 +5,7 @@ from __future__ import annotations
 from std_msgs.msg import Header
 
 from .. import msg
+from ..control.parameters import LimitParameters
 from ..geometry.joints import JointParameters
 from ..motion.foveation_flow import FoveationFlow
 from ..motion.parameters import CameraParameters, FlowParameters
@@ -18,14 +19,17 @@ from .support.spinning import spin
 
 
 class FoveationFlowNode(GazeNode):
-    """Publishes `motion`, and `overlay`, since it has the decoded frames."""
+    """Publishes `motion` and `travel`, and `overlay`, since it has the decoded frames."""
 
     def __init__(self) -> None:
-        super().__init__('foveation_flow')
-        self._stage = FoveationFlow(self.declare(FlowParameters), self.declare(CameraParameters))
+        super().__init__('foveation_flow', stage=True)
+        flow = self.declare(FlowParameters, self.reconfigure)
+        self._stage = FoveationFlow(flow, self.declare(CameraParameters, self.reconfigure))
+        self.declare(LimitParameters, self.reconfigure)
         self._fixation: Pixel | None = None
         self._number = -1
         self._motion = self.output(msg.Motion, 'motion')
+        self._travel, self._travelled = self.output(msg.Travel, 'travel'), 0.0
         self._overlay = OverlayPublisher(self)
         self.listen_to_stage(msg.Gaze, 'gaze', self._on_gaze)
         joints = self.declare(JointParameters)
@@ -35,8 +39,15 @@ class FoveationFlowNode(GazeNode):
             else CameraInput(self, joints, self._on_frame, self._stage.observe_joints)
         )
 
+    def reconfigure(self) -> None:
+        """Hand new parameters to the stage."""
+        self._stage.configure(self.settings[FlowParameters], self.settings[CameraParameters])
+
     def _on_frame(self, frame: Frame, header: Header) -> None:
         motion = self._stage.step(frame, self._fixation)
+        if self.lockstep or motion.travel != self._travelled:
+            self._travelled = float(motion.travel)
+            self._travel.publish(msg.Travel(header=header, travel=self._travelled))
         energy = image_message(motion.energy, header)
         self._motion.publish(
             msg.Motion(header=header, info=info_message(motion.info), energy=energy)

@@ -25,7 +25,7 @@ class RegimeSelectorNode(GazeNode):
 
     def reconfigure(self) -> None:
         """Hand new parameters to the stage."""
-        self._stage = RegimeSelector(self.settings[RegimeParameters], self.run.seed)
+        self._stage.configure(self.settings[RegimeParameters])
 
     def _on_salience(self, salience: msg.Salience) -> None:
         choice = self._stage.step(read_salience(salience))

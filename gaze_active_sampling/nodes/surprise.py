@@ -21,7 +21,7 @@ class SurpriseNode(GazeNode):
 
     def reconfigure(self) -> None:
         """Hand new parameters to the stage."""
-        self._stage = Surprise(self.settings[SurpriseParameters], self.run.seed)
+        self._stage.configure(self.settings[SurpriseParameters])
 
     def _on_motion(self, motion: msg.Motion) -> None:
         salience = self._stage.step(read_motion(motion))

@@ -12,7 +12,7 @@ from rig import header
 
 from gaze_active_sampling import Camera, InputError, msg
 from gaze_active_sampling.geometry.view import View
-from gaze_active_sampling.media.streams import read_camera
+from gaze_active_sampling.media.intrinsics import read_camera
 from gaze_active_sampling.nodes.support import convert
 from gaze_active_sampling.nodes.support.arguments import widen_lists
 from gaze_active_sampling.nodes.support.camera_output import camera_info

@@ -66,7 +66,7 @@ def test_a_node_that_is_slow_on_each_frame_skips_to_the_newest(session):
 def test_the_overlay_is_made_only_while_something_subscribes(session):
     session.start_stages()
     camera, overlays = Camera(session).connect(), []
-    assert session.node.count_subscribers('gaze_detail') == 0
+    assert session.node.count_subscribers('annotations') == 0
     viewer = session.node.create_subscription(Image, 'overlay', lambda m: overlays.append(m), 5)
     camera.play_until(lambda: overlays)
     assert overlays[0].encoding == 'bgr8'
@@ -74,7 +74,7 @@ def test_the_overlay_is_made_only_while_something_subscribes(session):
     camera.ask()
     assert overlays[0].header in [gaze.header for gaze in camera.gazes]
     session.node.destroy_subscription(viewer)
-    session.wait(lambda: session.node.count_subscribers('gaze_detail') == 0)
+    session.wait(lambda: session.node.count_subscribers('annotations') == 0)
 
 
 @pytest.mark.parametrize(('pose', 'drive'), [(None, True), ((0.1, 0.0), False)])
@@ -163,7 +163,12 @@ def test_a_disabled_head_stays_so_across_a_restart_until_it_is_enabled(session, 
 
 def test_nonsense_on_the_stages_topics_is_refused_and_the_nodes_go_on(session):
     node, camera = session.start('pipeline', faces=True), Camera(session).connect()
-    kinds = {'motion': msg.Motion, 'salience': msg.Salience, 'choice': msg.Choice, 'eyes': msg.Eyes}
+    kinds = {
+        'motion': msg.Motion,
+        'salience': msg.Salience,
+        'choice': msg.Choice,
+        'tracks': msg.Tracks,
+    }
     for topic, kind in kinds.items():
         publisher = session.node.create_publisher(kind, topic, 1)
 

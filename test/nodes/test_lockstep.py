@@ -25,7 +25,7 @@ KEPT = profile(1000, kept=True)
 
 def replay(session, path, **parameters):
     gazes = session.record(msg.Gaze, 'gaze', KEPT)
-    session.start_stages(lockstep=True, drive=False, **parameters)
+    session.meet(*session.start_stages(lockstep=True, drive=False, **parameters))
     player = session.start('player', input=path, lockstep=True, **parameters)
     session.wait(lambda: player.poll() is not None, 300, 'the player to end')
     assert player.returncode == 0, player.output
@@ -100,9 +100,10 @@ def test_replay_of_real_footage_with_faces_equals_gaze_run(session, tmp_path, sh
 def test_the_closed_loop_equals_the_librarys_and_follows_the_one_event(session):
     gazes = session.record(msg.Gaze, 'gaze', KEPT)
     truths = session.record(msg.GroundTruth, 'ground_truth', KEPT)
-    session.start_stages(lockstep=True)
-    session.wait(lambda: session.node.count_publishers('gaze'))
+    # The run takes moments, so its last node starts only when the head knows of this process.
     session.start('virtual_head', lockstep=True, image_size=[320, 240], frame_rate=15, duration=16)
+    session.meet('virtual_head')
+    session.start_stages(lockstep=True)
     head = virtual_head()
     exact = head.command  # a message holds a duration in whole nanoseconds
     head.command = lambda position, duration: exact(position, int(duration * 10**9) / 10**9)
@@ -117,8 +118,11 @@ def test_lock_step_gives_up_on_topics_that_do_not_follow_the_frames(session):
     node = session.start('pipeline', lockstep=True)
     session.node.create_publisher(JointState, 'joint_states', KEPT)
     latched = session.node.create_publisher(CameraInfo, 'camera_info', KEPT)
-    latched.publish(CameraInfo(width=160, height=120, k=np.diag([99.0, 99, 1]).ravel()))
+    latched.publish(
+        CameraInfo(width=160, height=120, k=[99.0, 0.0, 80.0, 0.0, 99.0, 60.0, 0.0, 0.0, 1.0])
+    )
     camera = Camera.in_lockstep(session)
+    session.meet('foveation_flow')
     assert [camera.ask().info.fx for _ in range(5)] == [99.0] * 5
     assert node.output.count('not awaited') == 2
 

@@ -31,7 +31,8 @@ _LAST_WORDS = SECOND  # how long a node that ends waits for its messages to arri
 class GazeNode(Node):
     """A node that takes time from its frames, and from a steady clock; never from /clock.
 
-    A `stage` lets `preset` and `faces` change while it runs, and then calls `reconfigure`.
+    A `stage` shares changes of its parameters with the other stages, and calls `reconfigure` when
+    `preset` or `faces` has changed.
     """
 
     def __init__(self, name: str, *, stage: bool = False) -> None:
@@ -39,9 +40,8 @@ class GazeNode(Node):
         self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         super().__init__(name)
         self._ignore_clock()
-        self.settings = NodeParameters(self)
-        shared = SharedParameters(self, self.reconfigure) if stage else None
-        self.lockstep = self.declare(RunParameters, shared.changed if shared else None).lockstep
+        self.settings = NodeParameters(self, SharedParameters(self).announce if stage else None)
+        self.lockstep = self.declare(RunParameters, self.reconfigure if stage else None).lockstep
         self.health = Health(self, self.status)
         self.inputs: list[Input] = []
         self.every(_TICK, self.tick)
@@ -75,10 +75,22 @@ class GazeNode(Node):
         """Subscribe to what another of our nodes publishes through `output`."""
         return self.listen(kind, topic, callback, FRAME_DEPTH, latched=self.lockstep, **how)
 
-    def output(self, kind: type, topic: str) -> Publisher:
+    def output(self, kind: type, topic: str, depth: int = 10) -> Publisher:
         """A reliable publisher. In lock step it keeps its messages for nodes that start later."""
-        depth = LOCKSTEP_DEPTH if self.lockstep else 10
+        depth = LOCKSTEP_DEPTH if self.lockstep else depth
         return self.create_publisher(kind, topic, profile(depth, kept=self.lockstep))
+
+    def is_heard(self, publisher: Publisher) -> bool:
+        """Whether an `output` has a subscriber, or keeps its messages for one."""
+        return self.lockstep or publisher.get_subscription_count() > 0
+
+    def close_inputs(self) -> None:
+        """End every subscription that `listen` made."""
+        while self.inputs:
+            self.inputs.pop().close()
+
+    def close(self) -> None:
+        """Called once when the node ends, for whatever reason, while it can still publish."""
 
     def every(self, period: float, callback: Callable[[], object]) -> Timer:
         """A timer on the steady clock."""
@@ -101,6 +113,7 @@ class GazeNode(Node):
 
     def destroy_node(self) -> None:
         """First let the last messages arrive: a stop for the head, or a recording's last frame."""
+        self.close()
         deadline = time.monotonic_ns() + _LAST_WORDS
         for publisher in self.publishers:
             if publisher.qos_profile.reliability == ReliabilityPolicy.RELIABLE:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from ...attention.parameters import RegimeParameters, ShiftParameters, SurpriseParameters
-from ...control.drivers import DriverParameters
 from ...control.parameters import LimitParameters
 from ...geometry.joints import JointParameters
 from ...motion.parameters import CameraParameters, FlowParameters
 from ...parameters import Parameters
+from ...people.parameters import EyeParameters
 from ...sim.parameters import VirtualHeadParameters
 from . import parameters as own
 
@@ -21,8 +21,10 @@ SOURCES = ('player', 'virtual_head')
 GROUPS: dict[type[Parameters], tuple[str, tuple[str, ...]]] = {
     own.RunParameters: ('Run', (*STAGES, 'eye_search', *SOURCES)),
     JointParameters: ('Joints', ('foveation_flow', 'eyeball_controller', *SOURCES)),
-    LimitParameters: ('Limits', ('eyeball_controller', 'virtual_head')),
-    DriverParameters: ('Driver', ('eyeball_controller',)),
+    LimitParameters: (
+        'Driver and limits',
+        ('foveation_flow', 'eyeball_controller', 'virtual_head'),
+    ),
     own.ControlParameters: ('Control', ('eyeball_controller',)),
     CameraParameters: ('Camera', ('foveation_flow',)),
     own.TransportParameters: ('Transport', ('foveation_flow', 'eye_search', *SOURCES)),
@@ -30,7 +32,7 @@ GROUPS: dict[type[Parameters], tuple[str, tuple[str, ...]]] = {
     SurpriseParameters: ('Surprise', ('surprise',)),
     RegimeParameters: ('Regime', ('regime_selector',)),
     ShiftParameters: ('Gaze shifts', ('eyeball_controller',)),
-    own.EyeParameters: ('Eye search', ('eye_search',)),
+    EyeParameters: ('Eye search', ('eye_search',)),
     own.InputParameters: ('Input', SOURCES),
     own.PlayerParameters: ('Player', ('player',)),
     own.SimulationParameters: ('Simulation', ('virtual_head',)),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,10 +17,23 @@ from ... import msg
 from ...errors import InputError
 from ...geometry.camera import Camera
 from ...geometry.view import View
-from ...signals import Choice, Eyes, Face, FrameInfo, Gaze, Mode, Motion, Regime, Salience
+from ...signals import (
+    SECOND,
+    Choice,
+    Eyes,
+    Face,
+    FrameInfo,
+    Gaze,
+    Mode,
+    Motion,
+    Person,
+    Regime,
+    Salience,
+)
 
 _ENCODINGS = {('u', 2): 'mono8', ('u', 3): 'bgr8', ('f', 2): '32FC1'}
 _LARGEST = 1e12  # of any number in a message; sums and squares of it stay finite
+_PERSON_NUMBERS = 'x', 'y', 'size', 'pan', 'tilt', 'speaking', 'moving', 'age'
 _camera = lru_cache(maxsize=1)(Camera)
 
 
@@ -94,6 +108,50 @@ def face_messages(faces: Iterable[Face]) -> list[msg.Face]:
     ]
 
 
+def tracks_message(eyes: Eyes, header: Header, info: msg.FrameInfo) -> msg.Tracks:
+    """`Eyes` as a message."""
+    seen = msg.Eyes(header=header, info=info, faces=face_messages(eyes.faces))
+    return msg.Tracks(header=header, eyes=seen, people=_person_messages(eyes.people))
+
+
+def people_message(gaze: Gaze, header: Header) -> msg.People:
+    """The people of a `Gaze` as a message."""
+    people = _person_messages(gaze.people)
+    return msg.People(header=header, people=people, attended=int(gaze.attended or 0))
+
+
+def annotations_message(gaze: Gaze, detail: msg.GazeDetail) -> msg.Annotations:
+    """All of a `Gaze` that the overlay draws."""
+    return msg.Annotations(
+        detail=detail,
+        people=people_message(gaze, detail.gaze.header),
+        ignore_zones=[float(edge) for edge in gaze.zones],
+        cues=[float(angle) for cue in gaze.cues for angle in cue],
+    )
+
+
+def _person_messages(people: Iterable[Person]) -> list[msg.Person]:
+    return [
+        msg.Person(
+            id=int(person.id),
+            in_view=bool(person.in_view),
+            has_face=person.face is not None,
+            face=face_messages([person.face])[0] if person.face else msg.Face(),
+            left_eye_hidden=bool(person.face and person.face.hidden[0]),
+            right_eye_hidden=bool(person.face and person.face.hidden[1]),
+            face_pan_offset=float(person.face_offset[0]),
+            face_tilt_offset=float(person.face_offset[1]),
+            **{name: float(getattr(person, name)) for name in _PERSON_NUMBERS},
+        )
+        for person in people
+    ]
+
+
+def nanoseconds(time: Any) -> int:
+    """A Time or a Duration message as one number."""
+    return int(time.sec * SECOND + time.nanosec)
+
+
 def read_info(info: msg.FrameInfo) -> FrameInfo:
     """The inverse of `info_message`."""
     if info.version != msg.FrameInfo.VERSION:
@@ -137,9 +195,11 @@ def read_choice(message: msg.Choice) -> Choice:
     return Choice(read_salience(message.salience), disorder, probability, regime)
 
 
-def read_eyes(message: msg.Eyes) -> Eyes:
-    """`Eyes` from their message."""
-    return Eyes(read_info(message.info), _read_faces(message.faces))
+def read_tracks(message: msg.Tracks) -> Eyes:
+    """The inverse of `tracks_message`."""
+    people = _read_people(message.people)
+    faces = _completed(_read_faces(message.eyes.faces), people)
+    return Eyes(read_info(message.eyes.info), faces, people)
 
 
 def read_detail(message: msg.GazeDetail) -> Gaze:
@@ -151,6 +211,22 @@ def read_detail(message: msg.GazeDetail) -> Gaze:
     return Gaze(choice, x, y, pan, tilt, mode, priority, faces, shifted=gaze.shifted)
 
 
+def read_annotations(message: msg.Annotations) -> Gaze:
+    """The inverse of `annotations_message`."""
+    zones, cues = finite('zones', *message.ignore_zones), finite('cues', *message.cues)
+    if len(zones) % 4 or len(cues) % 2:
+        raise InputError('its zones or cues are not whole')
+    gaze, people = read_detail(message.detail), _read_people(message.people.people)
+    return replace(
+        gaze,
+        faces=_completed(gaze.faces, people),
+        people=people,
+        attended=message.people.attended or None,
+        zones=zones,
+        cues=tuple(zip(cues[::2], cues[1::2], strict=True)),
+    )
+
+
 def finite(name: str, *values: float) -> tuple[float, ...]:
     """The values, if they are ordinary numbers."""
     if not math.hypot(*values) < _LARGEST:
@@ -158,12 +234,33 @@ def finite(name: str, *values: float) -> tuple[float, ...]:
     return values
 
 
+def _read_people(people: Iterable[msg.Person]) -> tuple[Person, ...]:
+    def read(person: msg.Person) -> Person:
+        values = finite('person', *(getattr(person, name) for name in _PERSON_NUMBERS))
+        pan, tilt = finite('person', person.face_pan_offset, person.face_tilt_offset)
+        face = _read_faces([person.face])[0] if person.has_face else None
+        if face and any(hidden := (person.left_eye_hidden, person.right_eye_hidden)):
+            face = replace(face, hidden=hidden)
+        numbers = dict(zip(_PERSON_NUMBERS, values, strict=True))
+        return Person(
+            id=person.id, face=face, in_view=person.in_view, face_offset=(pan, tilt), **numbers
+        )
+
+    return tuple(map(read, people))
+
+
+def _completed(faces: tuple[Face, ...], people: tuple[Person, ...]) -> tuple[Face, ...]:
+    """The faces as their people have them. A Face message cannot say that an eye is hidden."""
+    whole = {person.face.left: person.face for person in people if person.face}
+    return tuple(whole.get(face.left, face) for face in faces)
+
+
 def _read_faces(faces: Iterable[msg.Face]) -> tuple[Face, ...]:
     rows = (
         finite('face', f.left.x, f.left.y, f.right.x, f.right.y, f.confidence, f.lip_motion)
         for f in faces
     )
-    return tuple(Face((row[0], row[1]), (row[2], row[3]), *row[4:]) for row in rows)
+    return tuple(Face((row[0], row[1]), (row[2], row[3]), row[4], row[5]) for row in rows)
 
 
 def _read_map(name: str, image: Image) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -24,11 +25,12 @@ _NOT_GIVEN = '(not given)'
 class NodeParameters:
     """A node's parameters. Each is the preset's value unless the user has chosen another.
 
-    A change is applied inside rclpy's on-set callback, since Humble has no later one.
+    A change is applied inside rclpy's on-set callback, since Humble has no later one. `on_set`
+    then gets the names and values.
     """
 
-    def __init__(self, node: Node) -> None:
-        self._node = node
+    def __init__(self, node: Node, on_set: Callable[[dict[str, Any]], object] | None) -> None:
+        self._node, self._after_set = node, on_set
         self.chosen = _given_values(node)
         self._groups: dict[type[Parameters], Any] = {}
         self._listeners: dict[type[Parameters], list[Callable[[], object]]] = {}
@@ -49,7 +51,7 @@ class NodeParameters:
         if group not in self._groups:
             values = group.from_preset(self.chosen.get('preset', 'default'), self.chosen)
             declarations: list[Any] = [
-                (name, _plain(getattr(values, name)), _descriptor(spec, not on_change))
+                (name, plain(getattr(values, name)), _descriptor(spec, not on_change))
                 for name, spec in group.specs().items()
             ]
             # What was given is already in `values`, in its proper type.
@@ -84,9 +86,12 @@ class NodeParameters:
         ours = [each for each in parameters if each.name in specs]
         if ours and not self._writing:
             try:
-                self.change({each.name: _typed(each.value, specs[each.name]) for each in ours})
+                changes = {each.name: _checked(each, specs[each.name]) for each in ours}
+                self.change(changes)
             except InputError as error:
                 return SetParametersResult(successful=False, reason=str(error))
+            if self._after_set:
+                self._after_set(changes)
         return SetParametersResult(successful=True)
 
     def _show(self) -> None:
@@ -95,8 +100,8 @@ class NodeParameters:
             Parameter(name, value=value)
             for group, values in self._groups.items()
             for name in group.specs()
-            if repr(value := _plain(getattr(values, name)))
-            != repr(_plain(self._node.get_parameter(name).value))
+            if repr(value := plain(getattr(values, name)))
+            != repr(plain(self._node.get_parameter(name).value))
         ]
         if stale:
             self._writing = True
@@ -120,14 +125,17 @@ def _given_values(node: Node) -> dict[str, Any]:
     return given
 
 
-def _typed(value: Any, spec: Spec) -> Any:
-    """`ros2 param set` sends a list such as [-1, 0.5] as text, because it mixes two types."""
-    is_list = isinstance(spec.default, tuple)
-    return arguments.read_list(value) if is_list and isinstance(value, str) else value
+def _checked(parameter: Parameter, spec: Spec) -> Any:
+    value = parameter.value
+    # `ros2 param set` sends a list such as [-1, 0.5] as text, because it mixes two types.
+    if isinstance(spec.default, tuple) and isinstance(value, str):
+        value = arguments.read_list(value)
+    return spec.check(parameter.name, value)
 
 
-def _plain(value: Any) -> Any:
-    return value if isinstance(value, str | int | float) else list(value)
+def plain(value: Any) -> Any:
+    """A value as rclpy takes it: any sequence as a list."""
+    return list(value) if isinstance(value, tuple | array) else value
 
 
 def _descriptor(spec: Spec, read_only: bool) -> ParameterDescriptor:

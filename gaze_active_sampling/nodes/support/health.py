@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections import deque
 from collections.abc import Callable
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -16,6 +17,7 @@ Status = tuple[bytes, str]  # a level and its reason
 
 _START_UP = 3 * SECOND  # for so long the other nodes may still be starting
 _REFUSAL_SHOWN = 5 * SECOND
+_MOST_LOGGED = 20  # refusals in that time
 _MAX_AGE = 10 * SECOND  # an older stamp is not on this machine's clock
 
 
@@ -29,7 +31,8 @@ class Health:
         self._latencies: list[int] = []
         self._age: int | None = None
         self._logged = ''
-        self._refusal, self._refusal_logged = '', -_REFUSAL_SHOWN
+        self._refusal = ''
+        self._refusals_logged: deque[tuple[int, str]] = deque(maxlen=_MOST_LOGGED)
         self._refusal_time = -_REFUSAL_SHOWN
         self.frames = self.dropped = self.refused = 0
 
@@ -40,12 +43,12 @@ class Health:
         self._age = time.time_ns() - stamp
 
     def refuse(self, reason: str) -> None:
-        """Count a bad message. A stream of like ones is logged only every few seconds."""
+        """Count a bad message. A flood of them is logged only in part."""
         now = time.monotonic_ns()
-        wait = _REFUSAL_SHOWN if reason == self._refusal else 0
-        if now - self._refusal_logged >= wait:
+        recent = [text for when, text in self._refusals_logged if now - when < _REFUSAL_SHOWN]
+        if reason not in recent and len(recent) < _MOST_LOGGED:
             self._node.get_logger().error(f'refused a message on {reason}')
-            self._refusal_logged = now
+            self._refusals_logged.append((now, reason))
         self.refused += 1
         self._refusal, self._refusal_time = reason, now
 

@@ -12,6 +12,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from ...errors import InputError
 from ...signals import SECOND
+from .convert import nanoseconds
 
 try:
     from rclpy.event_handler import SubscriptionEventCallbacks
@@ -50,7 +51,6 @@ class Input:
         *,
         main: bool = False,
         latched: bool = False,
-        wakes: bool = True,
     ) -> None:
         self._node, self._kind, self._callback = node, kind, callback
         self._name, self.topic = topic, node.resolve_topic_name(topic)
@@ -64,6 +64,8 @@ class Input:
         self._slow = False
         self._waiting: list[Any] = []
         self._gaps = _Gaps()
+        self._lull: Any = None
+        self._closed = False
         if self.skips:
             self._lull = node.every(_LULL, self._hand_over_newest)
             self._lull.cancel()
@@ -89,15 +91,20 @@ class Input:
             self._subscribe(True, False)
 
     def close(self) -> None:
-        """Stop receiving."""
+        """Stop receiving, for good."""
+        self._unsubscribe()
+        if self._lull:
+            self._node.destroy_timer(self._lull)
+        self._closed = True
+
+    def _unsubscribe(self) -> None:
         if self._subscription is not None:
             self._node.destroy_subscription(self._subscription)
         self._subscription = self._policies = None
 
-    def take(self) -> None:
-        """Nothing: the executor hands over each message as it comes."""
-
     def _receive(self, message: Any) -> None:
+        if self._closed:  # the executor had queued it already
+            return
         if self.main:
             self._node.health.dropped += self._gaps.missing_before(message)
         if not (self.skips and self._slow):
@@ -110,6 +117,8 @@ class Input:
             self._hand_over_newest()
 
     def _hand_over_newest(self) -> None:
+        if self._closed:
+            return
         self._lull.cancel()
         waiting, self._waiting = self._waiting, []
         if waiting:
@@ -127,7 +136,7 @@ class Input:
     def _subscribe(self, reliable: bool, kept: bool) -> None:
         if self._policies == (reliable, kept):
             return
-        self.close()
+        self._unsubscribe()
         self._policies = reliable, kept
         qos = profile(self._depth, reliable, kept)
         # The events executor can crash when a subscription with event callbacks is destroyed.
@@ -146,7 +155,7 @@ class _Gaps:
 
     def missing_before(self, message: Any) -> int:
         stamp = message.header.stamp if hasattr(message, 'header') else message.timestamp
-        last, self._last = self._last, stamp.sec * SECOND + stamp.nanosec
+        last, self._last = self._last, nanoseconds(stamp)
         if not 0 < (gap := self._last - last) < _LONGEST_GAP:
             return 0
         self._periods.append(gap)

@@ -7,12 +7,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import yaml
+from ament_index_python import get_package_share_path
 from launch.action import Action
-from launch.actions import DeclareLaunchArgument, SetEnvironmentVariable, Shutdown
+from launch.actions import DeclareLaunchArgument, LogInfo, SetEnvironmentVariable, Shutdown
 from launch.events.process import ProcessExited
 from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
@@ -37,9 +39,15 @@ _ARGUMENTS = {
     'camera_info_topic': ('', "By default camera_info beside the image's topic."),
     'joint_states_topic': ('joint_states', "The head's joints."),
 }
+# For the launch files that simulate a head.
+SIMULATION_ARGUMENTS = {
+    'domain_id': ('', "The ROS domain. By default 215, or 216 if 215 is this shell's."),
+    'rviz': ('false', 'true opens RViz.'),
+}
 _TEXTS = ('preset', 'image_transport', 'driver')
 _VALUES = ('use_sim_time', 'seed', 'faces')
 _RESPAWN_DELAY = 1.0  # s
+_LAST_DOMAIN = 232
 
 
 def declare_arguments(**own: tuple[str, str]) -> list[Action]:
@@ -52,9 +60,13 @@ def declare_arguments(**own: tuple[str, str]) -> list[Action]:
 
 def stay_local() -> Action:
     """Keep the processes that are started after this off the network."""
+    return SetEnvironmentVariable(*_local_only())
+
+
+def _local_only() -> tuple[str, str]:
     if os.environ.get('ROS_DISTRO') == 'humble':
-        return SetEnvironmentVariable('ROS_LOCALHOST_ONLY', '1')
-    return SetEnvironmentVariable('ROS_AUTOMATIC_DISCOVERY_RANGE', 'LOCALHOST')
+        return 'ROS_LOCALHOST_ONLY', '1'
+    return 'ROS_AUTOMATIC_DISCOVERY_RANGE', 'LOCALHOST'
 
 
 class Launcher:
@@ -62,6 +74,7 @@ class Launcher:
 
     def __init__(self, context: LaunchContext) -> None:
         self.arguments: dict[str, str] = dict(context.launch_configurations)
+        self.environment: dict[str, str] = {}  # for every process
         self.files = [name for name in self.arguments['params_file'].split(',') if name]
         self.values: dict[str, Any] = {
             name: text if name in _TEXTS else yaml.safe_load(text)
@@ -75,6 +88,33 @@ class Launcher:
         if text.lower() not in ('true', 'false', '1', '0'):
             raise ValueError(f'{name} must be true or false, not {text!r}')
         return text.lower() in ('true', '1')
+
+    def simulate(self) -> list[Action]:
+        """Give a simulated head a ROS graph of its own, its frames on tf, and RViz if asked for.
+
+        Call this first. In the user's domain, the commands and the made-up joints, frames and
+        clock would reach a real robot, even with discovery kept to this computer.
+        """
+        own = os.environ.get('ROS_DOMAIN_ID', '').strip()
+        domain = self.arguments['domain_id'] or ('216' if own == '215' else '215')
+        if not (domain.isdecimal() and int(domain) <= _LAST_DOMAIN):
+            raise ValueError(f'domain_id must be from 0 to {_LAST_DOMAIN}, not {domain!r}')
+        self.environment |= dict([_local_only(), ('ROS_DOMAIN_ID', domain)])
+        self.environment |= {'ROS_STATIC_PEERS': '', 'ROS_DISCOVERY_SERVER': ''}
+        actions = [LogInfo(msg=f'To reach these nodes: export ROS_DOMAIN_ID={domain}')]
+        if find_spec('tf2_ros'):
+            actions.append(self.node('head_frames', respawn=True))
+        if self.flag('rviz'):
+            layout = get_package_share_path('gaze_active_sampling') / 'resource/rviz/gaze.rviz'
+            rviz = Node(
+                package='rviz2',
+                executable='rviz2',
+                namespace=self.arguments['namespace'] or None,
+                arguments=['-d', str(layout)],
+                additional_env=self.environment,
+            )
+            actions.append(rviz)
+        return actions
 
     def stages(self, respawn: bool = True) -> list[Action]:
         """The stages and eye_search. A head that is disabled stays so across a respawn."""
@@ -111,7 +151,7 @@ class Launcher:
             ros_arguments=['--log-level', level, *self._file_arguments()],
             parameters=[values],
             remappings=self.remappings(),
-            additional_env={LAUNCHED: '1'},
+            additional_env={**self.environment, LAUNCHED: '1'},
             output='screen',
             respawn=respawn,
             respawn_delay=_RESPAWN_DELAY,

@@ -10,6 +10,7 @@ from visualization_msgs.msg import Marker
 
 from ...geometry.view import rotation
 from ...signals import Gaze, Mode, Regime
+from .points import Points
 
 _HOLDING = ColorRGBA(r=0.6, g=0.6, b=0.6, a=1.0)
 _COLOURS = {
@@ -19,9 +20,10 @@ _COLOURS = {
 
 
 class GazeMarker:
-    """Publishes `gaze_marker`, while anyone listens: a 1 m arrow from the base frame's origin."""
+    """Publishes `gaze_marker`, while anyone listens: a 1 m arrow from the camera."""
 
-    def __init__(self, node: Node, base_frame: str) -> None:
+    def __init__(self, node: Node, base_frame: str, points: Points) -> None:
+        self._points = points
         self._publisher = node.create_publisher(Marker, 'gaze_marker', 1)
         # The stamp stays zero, so that RViz draws it whatever clock the camera has.
         self._arrow = Marker(
@@ -37,6 +39,7 @@ class GazeMarker:
         if not self._publisher.get_subscription_count():
             return
         right, down, forward = rotation(gaze.pan, gaze.tilt)[:, 2].tolist()
-        self._arrow.points = [Point(), Point(x=forward, y=-right, z=-down)]
+        x, y, z = self._points.camera_position().tolist()
+        self._arrow.points = [Point(x=x, y=y, z=z), Point(x=x + forward, y=y - right, z=z - down)]
         self._arrow.color = _HOLDING if gaze.mode is Mode.HOLDING else _COLOURS[gaze.regime]
         self._publisher.publish(self._arrow)

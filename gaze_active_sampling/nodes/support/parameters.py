@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ...errors import InputError
 from ...parameters import PRESETS, Parameters, parameter
 
 
@@ -15,12 +16,18 @@ class RunParameters(Parameters):
         'default', 'The set of values that other parameters start from.', choices=PRESETS
     )
     seed: int = parameter(0, 'Seed of every random draw.', limits=(0, 2**53), fixed=True)
-    faces: bool = parameter(False, "Watch the stream for faces, and meet people's eyes.")
+    faces: bool = parameter(False, 'Find and follow people, and meet their eyes.')
     lockstep: bool = parameter(
         False,
         'Wait for all inputs of each frame and drop none. For recordings and simulations.',
         fixed=True,
     )
+
+    def check_change(self, new: RunParameters) -> None:
+        """In lock step `faces` is fixed too: the nodes could not agree on the frame of a change."""
+        super().check_change(new)
+        if self.lockstep and new.faces != self.faces:
+            raise InputError('faces cannot change while running in lock step')
 
 
 @dataclass(frozen=True)
@@ -43,18 +50,17 @@ class ControlParameters(Parameters):
         True, 'Command the head. With false, joints only serve to cancel its motion.'
     )
     base_frame: str = parameter(
-        'base_link', 'Frame of look_at and gaze_marker: x ahead, z up, origin at the head.'
+        'base_link',
+        'The tf frame that the head is mounted on, with x ahead and z up. Without tf, its origin '
+        'is taken to be at the camera.',
+    )
+    use_tf: bool = parameter(
+        True,
+        'Listen to tf, so that points may come in any frame. False saves the CPU that it takes.',
     )
     hold_file: str = parameter(
         '', 'Exists while the head is disabled, so that a restart leaves it so. Set by launch.'
     )
-
-
-@dataclass(frozen=True)
-class EyeParameters(Parameters):
-    """Which network finds eyes."""
-
-    eye_model: str = parameter('default', 'default, hebbian, or the path of a trained model.')
 
 
 @dataclass(frozen=True)

@@ -1,68 +1,59 @@
-"""`preset` and `faces` belong to a whole head: set on one stage, they change on all of them."""
+"""Parameters belong to a whole head: one that is set on any stage changes on all that read it."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
-from rcl_interfaces.msg import ParameterEvent
 from rclpy.parameter import Parameter
 
-from ...signals import SECOND
+from ... import msg
+from .declare import plain
 from .inputs import profile
-from .parameters import RunParameters
 
 if TYPE_CHECKING:
     from .base import GazeNode
 
-_TOPIC = 'shared_parameters'
+_TOPIC = 'parameter_changes'
 
 
 class SharedParameters:
-    """Tells the other stages of a change, and follows theirs. The latest change wins.
+    """Tells the other stages of each change, and follows theirs. The latest change of a name wins.
 
-    Every stage repeats what it has taken over, on a latched topic, so that one which is respawned
-    learns of it from the others.
+    Every stage repeats all changes on a latched topic, so one that is respawned gets its own back.
     """
 
-    def __init__(self, node: GazeNode, on_change: Callable[[], object]) -> None:
-        self._node, self._on_change = node, on_change
-        self._version = 0  # the wall time of the last change, in ns
-        self._following = False
-        self._publisher = node.create_publisher(ParameterEvent, _TOPIC, profile(1, kept=True))
-        node.create_subscription(ParameterEvent, _TOPIC, self._follow, profile(10, kept=True))
+    def __init__(self, node: GazeNode) -> None:
+        self._node = node
+        self._changes: dict[str, tuple[int, Any]] = {}
+        kind = msg.ParameterChanges
+        self._publisher = node.create_publisher(kind, _TOPIC, profile(1, kept=True))
+        node.create_subscription(kind, _TOPIC, self._follow, profile(10, kept=True))
 
-    def changed(self) -> None:
-        """Call when `RunParameters` have changed."""
-        self._on_change()
-        if not self._following:
-            # Later than the last change even if that was made on a host whose clock is ahead.
-            self._version = max(time.time_ns(), self._version + 1)
-            self._announce()
+    def announce(self, changes: Mapping[str, Any]) -> None:
+        """Pass on what this node has been set to."""
+        # Later than all earlier changes, even those made on a host whose clock is ahead.
+        version = max([time.time_ns(), *(known + 1 for known, _ in self._changes.values())])
+        self._publish({name: (version, value) for name, value in changes.items()})
 
-    def _announce(self) -> None:
-        run, event = self._node.run, ParameterEvent()
-        event.stamp.sec, event.stamp.nanosec = divmod(self._version, SECOND)
-        event.changed_parameters = [
-            Parameter(name, value=getattr(run, name)).to_parameter_msg()
-            for name in ('preset', 'faces')
-        ]
-        self._publisher.publish(event)
-
-    def _follow(self, event: ParameterEvent) -> None:
-        version = event.stamp.sec * SECOND + event.stamp.nanosec
-        if version <= self._version:
-            return
-        self._following = True
+    def _follow(self, message: msg.ParameterChanges) -> None:
         try:
-            given = map(Parameter.from_parameter_msg, event.changed_parameters)
-            specs = RunParameters.specs()
-            self._node.settings.change({p.name: p.value for p in given if p.name in specs})
+            news = {
+                each.name: (version, Parameter.from_parameter_msg(each).value)
+                for each, version in zip(message.parameters, message.versions, strict=True)
+                if version > self._changes.get(each.name, (0,))[0]
+            }
+            if news:
+                self._node.settings.change({name: value for name, (_, value) in news.items()})
+                self._publish(news)
         except ValueError as error:
             self._node.health.refuse(f'{self._publisher.topic_name}: {error}')
-        else:
-            self._version = version
-            self._announce()
-        finally:
-            self._following = False
+
+    def _publish(self, news: Mapping[str, tuple[int, Any]]) -> None:
+        self._changes.update(news)
+        message = msg.ParameterChanges()
+        for name, (version, value) in self._changes.items():
+            message.parameters.append(Parameter(name, value=plain(value)).to_parameter_msg())
+            message.versions.append(version)
+        self._publisher.publish(message)

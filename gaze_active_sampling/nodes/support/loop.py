@@ -1,5 +1,0 @@
-"""The former name of `spinning`."""
-
-from .spinning import spin, stop, stopped
-
-__all__ = ['spin', 'stop', 'stopped']

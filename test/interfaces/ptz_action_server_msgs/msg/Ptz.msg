@@ -1,0 +1,3 @@
+float32 pan
+float32 tilt
+float32 zoom
