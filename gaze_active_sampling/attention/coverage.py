@@ -16,6 +16,7 @@ _CELL = math.tau / _AROUND
 _STALE_TIME = 5.0  # s in which a place regains half of its worth
 _OVERDUE_TIME = 22.0  # s after which a place soon outweighs any number of fresher ones
 _OLDEST = 40.0  # s; older places count as this old
+_DISTANCE_COST = 1.0  # for each radian that the head must turn
 _TRAVEL_TIME = 20.0  # s by which a radian of parallax ages what was seen
 
 
@@ -49,21 +50,25 @@ class Coverage:
         )
         seen = self._seen.take(pans, 0, mode='wrap').take(tilts, 1, mode='wrap')
         age = np.minimum(self._time - seen, _OLDEST).astype(np.float32)
+        grid = pans[:, None] * _CELL - base[0], tilts * _CELL - base[1]
+        if zones:
+            age[is_ignored(grid, zones)] = 0
         overdue = np.square(np.square(age / _OVERDUE_TIME))
         stale = age / (age + _STALE_TIME) + overdue * overdue
-        if zones:
-            grid = pans[:, None] * _CELL - base[0], tilts * _CELL - base[1]
-            stale[is_ignored(grid, zones)] = 0
         wide, tall = view.camera.fov[:: -1 if abs(math.sin(view.roll)) > math.sqrt(0.5) else 1]
         size = _odd(0.85 * tall / _CELL), _odd(0.9 * wide / _CELL)
         # A corner shows in few views, so it counts for more: the looks then tile the reach.
         shown = _sums(stale / _sums(np.ones_like(stale), size), size)
+        shown /= 1 + _DISTANCE_COST * np.maximum(
+            np.abs(grid[0] - view.pan), np.abs(grid[1] - view.tilt)
+        )
         # The best look is always worth 1, and more once some place has been neglected for long.
-        self._worth = shown * ((1 + float(age.max()) / _OLDEST) / max(float(shown.max()), 1e-9))
-        self._corner = np.array([pans[0] * _CELL - base[0], tilts[0] * _CELL - base[1]])
+        best = 1 + (float(age.max()) / _OVERDUE_TIME) ** 3
+        self._worth = shown * (best / max(float(shown.max()), 1e-9))
+        self._corner = np.array([grid[0][0, 0], grid[1][0]])
 
     def worth(self, directions: Directions, frame: FrameContext) -> np.ndarray:
-        """From 0 to 2, by the last survey."""
+        """By the last survey."""
         pan, tilt = np.rint((directions.angles - self._corner).T / _CELL).astype(np.intp)
         columns, rows = self._worth.shape
         pan = pan % _AROUND if columns > _AROUND else pan.clip(0, columns - 1)

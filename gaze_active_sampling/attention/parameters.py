@@ -146,7 +146,7 @@ class ShiftParameters(Parameters):
     )
     settle_time: float = parameter(
         15.0,
-        'After this long with nothing happening, a driven head rests twelve times as long and turns '
+        'After this long with nothing happening, a driven head rests 14 times as long and turns '
         'gently. Raise it to search briskly for longer. 0 never settles.',
         's',
         limits=(0, 3600),
@@ -154,9 +154,9 @@ class ShiftParameters(Parameters):
         patrol=0.0,
     )
     dwell_time: float = parameter(
-        2.0,
-        "Watching uses up nine tenths of a target's worth in this time, or in three times as long "
-        'for a driven head. Raise it to stay longer with one target before others get their turn.',
+        4.0,
+        "A driven head uses up a target's worth in this much watching, and a gaze without a head "
+        'in a quarter of it. Raise it to stay longer with one target before others get their turn.',
         's',
         limits=(0, 3600),
     )

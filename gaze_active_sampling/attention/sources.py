@@ -15,11 +15,11 @@ from .directions import Directions, distance, moved
 NEW_MOVER = 2.0  # the worth of something that has just begun to move
 OUT_OF_VIEW_WIDTH = 1.5  # FOA; σ of a peak whose place is known only roughly
 
-_SMOOTHING = cv2.getGaussianKernel(7, 0.9, cv2.CV_32F)
-_GREATEST, _HALF_SURPRISE = 5.0, 2.0  # the greatest worth, and the surprise that has half of it
+_SMOOTHING = cv2.getGaussianKernel(9, 1.3, cv2.CV_32F)
+_GREATEST = 4.0  # the worth of the most surprising motion, so that a speaker can outweigh it
 _ON_A_BODY = 0.05  # what is left of the motion of a person's own face and body
 _FACE_WIDTH = 0.4  # FOA
-_STILL, _MOVING, _NEGLECTED = 0.07, 0.2, 1.5  # a person's worth, beside a speaker's 1
+_STILL, _MOVING, _NEGLECTED = 0.045, 0.2, 2.0  # a person's worth, beside a speaker's 1
 _ARRIVAL_TIME, _NEGLECT_TIME = 1.5, 15.0  # s
 
 
@@ -34,12 +34,12 @@ class Source(Protocol):
 
 
 class SurpriseSource:
-    """What moves. Its worth saturates, so that a small, far walker counts beside a near group."""
+    """What moves: the surprise map, blurred so that one mover makes one peak."""
 
     def see(self, surprise: np.ndarray, frame: FrameContext) -> None:
         """Take a frame's surprise map."""
         smooth = cv2.sepFilter2D(surprise, -1, _SMOOTHING, _SMOOTHING, None, (-1, -1), 0, 0)
-        self.values = _GREATEST * smooth / (smooth + _HALF_SURPRISE)
+        self.values = np.minimum(NEW_MOVER * smooth, _GREATEST)
         camera = frame.info.view.camera
         scale = surprise.shape[1] / camera.width
         for person in frame.people:

@@ -19,9 +19,9 @@ _CLIMBING_WIDTH = 1.8  # cells; σ of the window of mean shift
 _CLIMBING_TIME = 0.15  # s
 _SAME_TARGET = 1.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
-_USED_UP = 0.1  # what is left of the worth of a target that has been watched for `dwell_time`
+_USED_UP = 0.25  # what is left of the worth of a target that has been watched for `dwell_time`
 _FADING_TIME, _LONGEST_PAUSE = 0.08, 0.8  # s in which a worth of 1 fades, and a faint one
-_HEAD_DWELL = 3.0  # a head, for which a turn is dear, stays this many times as long
+_GAZE_DWELL = 0.25  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
 _SPEED_TIME = 0.3  # s
@@ -47,6 +47,7 @@ class Targets:
     def __init__(self, direction: Angles) -> None:
         self.current = Target(direction)
         self._earlier: list[Target] = []
+        self._panning = (0.0, 0.0)  # rad/s
         self._offset = (0.0, 0.0)  # of the gaze from the centre of its target
 
     @property
@@ -62,7 +63,10 @@ class Targets:
         self.current = nearest if same and nearest.worth > _FAINT else Target(direction, worth)
         self._offset = turn_between(self.current.direction, direction)
         self._earlier = [target for target in known if target is not self.current][:_MOST_TARGETS]
-        return self.current is not old
+        if self.current is old:
+            return False
+        old.used, self.current.used = 1.0, 0.0  # each visit is a whole turn
+        return True
 
     def place(self, direction: Angles) -> None:
         """Say exactly where the present target is."""
@@ -71,12 +75,17 @@ class Targets:
     def advance(self, frame: FrameContext, params: ShiftParameters) -> None:
         """Let a frame's time pass."""
         seconds, current = frame.seconds, self.current
+        turn = frame.base_turn
+        if not frame.info.has_joints:
+            # Whoever pans a camera is following something, so only its shake carries a target off.
+            turn = moved(turn, self._panning, -seconds)
+            self._panning = moved(self._panning, turn, 1 / max(seconds, _CLIMBING_TIME))
         for target in current, *self._earlier:
             ahead = moved(target.direction, target.velocity, seconds)
-            target.direction = moved(ahead, frame.base_turn, -1)
+            target.direction = moved(ahead, turn, -1)
         self._offset = moved((0, 0), self._offset, math.exp(-seconds / _CLIMBING_TIME))
         if current.sighted:
-            dwell_time = params.dwell_time * (_HEAD_DWELL if frame.driven else 1)
+            dwell_time = params.dwell_time * (1 if frame.driven else _GAZE_DWELL)
             current.used = min(current.used + seconds / max(dwell_time, 1e-3), 1.0)
         for target in self._earlier:
             target.used = max(target.used - seconds / params.inhibition_time, 0.0)

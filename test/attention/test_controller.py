@@ -111,8 +111,8 @@ def test_a_parked_head_stays_at_home_until_it_is_enabled():
     assert share_of(gazes, 'holding') == 1
     assert not any(gaze.command for gaze in gazes)
     rig.controller.enable(True)
-    rig.run(2, movers=[(-0.2, 0.2)])
-    assert rig.pose == pytest.approx((-0.2, 0.2), abs=0.04)
+    rig.run(2, movers=[(-0.65, 0.3)])
+    assert rig.pose == pytest.approx((-0.65, 0.3), abs=0.04)
 
 
 def test_a_disabled_head_gets_no_command():

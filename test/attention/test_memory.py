@@ -19,8 +19,9 @@ def at(gaze, direction):
 
 def test_the_published_map_shows_a_target_being_used_up_and_restored():
     rig = Rig(dwell_time=2, inhibition_time=2, habituation_time=0)
-    fresh = at(rig.run(0, movers=[FAN])[0], FAN)
-    assert at(rig.run(3, movers=[FAN])[-1], FAN) < 0.15 * fresh
+    rig.controller.look_at(-0.2, 0.1, 0)
+    fresh = at(rig.run(0.08, movers=[FAN])[-1], FAN)
+    assert at(rig.run(3, movers=[FAN])[-1], FAN) < 0.35 * fresh
     rig.controller.look_at(-0.2, 0.1, 5)
     assert at(rig.run(3, movers=[FAN])[-1], FAN) == pytest.approx(fresh, rel=0.1)
 
@@ -33,7 +34,7 @@ def test_what_is_used_up_moves_with_its_mover():
     rig.run(3, movers=[walker])
     rig.controller.look_at(-0.3, -0.2, 5)
     gaze = rig.run(3, movers=[walker, (-0.1, 0.15)])[-1]
-    assert at(gaze, walker(6)) < 0.2 * at(gaze, (-0.1, 0.15))
+    assert at(gaze, walker(6)) < 0.4 * at(gaze, (-0.1, 0.15))
 
 
 def test_a_place_that_always_moves_is_ignored_after_habituation_time():

@@ -29,9 +29,11 @@ def test_the_paper_shifts_on_every_frame_by_the_regimes_law(regime, alpha):
     assert stats.ks_2samp(steps(gazes).ravel(), law).pvalue > 0.01
 
 
-def test_on_a_flat_map_the_regimes_move_very_differently():
-    brownian, levy = (np.hypot(*steps(Rig().run(40, regime)).T) for regime in Regime)
-    assert np.median(levy[levy > 0.01]) > 4 * np.median(brownian[brownian > 0.01])
+def test_brownian_shifts_stay_on_a_target_and_levy_ones_are_the_long_ones():
+    gazes = Rig(habituation_time=0).run(40, Regime.BROWNIAN, MOVERS)
+    made = list(zip(gazes[1:], np.hypot(*steps(gazes).T), strict=True))
+    brownian, levy = ([d for g, d in made if g.shifted and g.regime is law] for law in Regime)
+    assert 0 < np.median(brownian) < max(brownian) < 30 < 90 < np.percentile(levy, 75)
 
 
 @pytest.mark.parametrize('drive', [False, True])
