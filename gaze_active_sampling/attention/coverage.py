@@ -15,7 +15,7 @@ _AROUND = 180  # cells in a full turn
 _CELL = math.tau / _AROUND
 _STALE_TIME = 5.0  # s in which a place regains half of its worth
 _OVERDUE_TIME = 22.0  # s after which a place soon outweighs any number of fresher ones
-_OLDEST = 40.0  # s; older places count as this old
+_OLDEST = 45.0  # s; older places count as this old
 _DISTANCE_COST = 1.0  # for each radian that the head must turn
 _TRAVEL_TIME = 20.0  # s by which a radian of parallax ages what was seen
 
