@@ -10,7 +10,7 @@ import numpy as np
 from ament_index_python import get_package_share_path
 
 from gaze_active_sampling.errors import InputError
-from gaze_active_sampling.sim.gazebo import WORLD, Gazebo, aim_errors
+from gaze_active_sampling.sim.gazebo import WORLDS, Gazebo, aim_errors
 
 from .session import Process, Session
 
@@ -18,17 +18,15 @@ from .session import Process, Session
 class GazeboWorld:
     """Starts the world paused, on a partition of its own. The session stops it."""
 
-    def __init__(self, session: Session, prefix: Path) -> None:
+    def __init__(self, session: Session, prefix: Path, world: str = WORLDS[0]) -> None:
         share = get_package_share_path('gaze_active_sampling')
         self.params_file = str(share / 'config' / 'drivers' / 'gazebo.yaml')
-        self._session, self._gazebo = session, Gazebo(share / 'resource', prefix)
+        self._session, self._gazebo = session, Gazebo(share / 'resource', prefix, world)
         os.environ['GZ_PARTITION'] = f'gaze_active_sampling_{session.domain}'
         self._environment = self._gazebo.environment()
         self.server = session.run(*self._gazebo.server(), env=self._environment)
         self.relay = session.start('gazebo_relay', gazebo_prefix=prefix)
-        topic = f'/world/{WORLD}/dynamic_pose/info'
-        echo = self._gazebo.program('gz'), 'topic', '--echo', '--json-output', '--topic', topic
-        self._poses = session.run(*echo, env=self._environment)
+        self._poses = session.run(*self._gazebo.pose_echo(), env=self._environment)
 
     def start(self, **parameters: Any) -> None:
         """Start the stages, and then the world's time."""
@@ -47,8 +45,9 @@ class GazeboWorld:
 
     def control(self, request: str) -> None:
         """Send a WorldControl in text form, such as `pause: true` or `reset: {all: true}`."""
+        service = f'/world/{self._gazebo.world}/control'
         call = self._session.run(
-            *(self._gazebo.program('gz'), 'service', '--service', f'/world/{WORLD}/control'),
+            *(self._gazebo.program('gz'), 'service', '--service', service),
             *('--reqtype', 'gz.msgs.WorldControl', '--reptype', 'gz.msgs.Boolean'),
             *('--timeout', '50000', '--req', request),
             env=self._environment,

@@ -1,4 +1,4 @@
-"""The nodes and a head in Gazebo. Their topics stay on this machine."""
+"""The nodes and a head in Gazebo, in a ROS domain of their own on this computer."""
 
 import os
 from pathlib import Path
@@ -7,8 +7,12 @@ from ament_index_python import get_package_share_path, get_packages_with_prefixe
 from launch.actions import ExecuteProcess, OpaqueFunction, SetEnvironmentVariable, Shutdown
 from launch_ros.actions import Node
 
-from gaze_active_sampling.nodes.support.launching import Launcher, declare_arguments, stay_local
-from gaze_active_sampling.sim.gazebo import Gazebo
+from gaze_active_sampling.nodes.support.launching import (
+    SIMULATION_ARGUMENTS,
+    Launcher,
+    declare_arguments,
+)
+from gaze_active_sampling.sim.gazebo import WORLDS, Gazebo
 from launch import Action, LaunchContext, LaunchDescription
 
 
@@ -16,9 +20,14 @@ def start(context: LaunchContext) -> list[Action]:
     """Gazebo, whose end is the launch's; the bridge or the relay; and the stages."""
     share = get_package_share_path('gaze_active_sampling')
     launcher = Launcher(context)
+    simulation = launcher.simulate()
     launcher.files.insert(0, str(share / 'config' / 'drivers' / 'gazebo.yaml'))
     prefix, namespace = launcher.arguments['gazebo_prefix'], launcher.arguments['namespace']
-    gazebo = Gazebo(share / 'resource', Path(prefix).expanduser() if prefix else None)
+    gazebo = Gazebo(
+        share / 'resource',
+        Path(prefix).expanduser() if prefix else None,
+        launcher.arguments['world'],
+    )
     environment = {'GZ_IP': os.environ.get('GZ_IP', '127.0.0.1')}
     if namespace:
         # Gazebo's topics have no namespace, so two worlds need a partition each.
@@ -33,6 +42,7 @@ def start(context: LaunchContext) -> list[Action]:
             namespace=namespace or None,
             parameters=[{'config_file': str(share / 'config' / 'gazebo_bridge.yaml')}],
             remappings=launcher.remappings(),
+            additional_env=launcher.environment,
             respawn=True,
         )
     else:
@@ -52,11 +62,13 @@ def start(context: LaunchContext) -> list[Action]:
         for command in commands
     ]
     variables = [SetEnvironmentVariable(name, value) for name, value in environment.items()]
-    return [*variables, *simulator, bridge, *launcher.stages()]
+    return [*simulation, *variables, *simulator, bridge, *launcher.stages()]
 
 
 def generate_launch_description() -> LaunchDescription:
     arguments = declare_arguments(
+        **SIMULATION_ARGUMENTS,
+        world=(WORLDS[0], f'One of {", ".join(WORLDS)}. In the halls the head rides on a rover.'),
         gui=('false', "true opens Gazebo's window."),
         gazebo_prefix=(
             os.environ.get('GAZE_GAZEBO_PREFIX', ''),
@@ -64,4 +76,4 @@ def generate_launch_description() -> LaunchDescription:
             'own Gazebo and ros_gz_bridge.',
         ),
     )
-    return LaunchDescription([*arguments, stay_local(), OpaqueFunction(function=start)])
+    return LaunchDescription([*arguments, OpaqueFunction(function=start)])

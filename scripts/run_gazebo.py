@@ -17,7 +17,7 @@ from gaze_active_sampling.errors import InputError
 from gaze_active_sampling.media.streams import stamp_of
 from gaze_active_sampling.report.film import filming
 from gaze_active_sampling.signals import SECOND
-from gaze_active_sampling.sim.gazebo import ON_FIGURE, share_on_target
+from gaze_active_sampling.sim.gazebo import ON_FIGURE, WORLDS, share_on_target
 from harness.gazebo import GazeboWorld
 from harness.session import Session
 
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> str:
             lambda image: film.add(bridge.imgmsg_to_cv2(image), stamp_of(image)),
             30,
         )
-        world = GazeboWorld(session, args.prefix)
+        world = GazeboWorld(session, args.prefix, args.world)
         shown = world.server
         if args.window:
             shown = world.show()
@@ -62,6 +62,7 @@ def main() -> None:
     """The command."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('prefix', type=Path, help='what scripts/setup_gazebo.sh prints')
+    parser.add_argument('--world', choices=WORLDS, default=WORLDS[0])
     parser.add_argument('--duration', type=float, default=60, help='simulated seconds')
     parser.add_argument('--window', action='store_true', help="open Gazebo's window")
     parser.add_argument('--faces', action='store_true', help='meet the eyes of the portrait too')

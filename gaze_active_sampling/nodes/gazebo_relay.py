@@ -5,26 +5,23 @@ ROS and Gazebo each have a Python of their own, so Gazebo's half runs as a child
 
 from __future__ import annotations
 
-import os
-import pickle
-import subprocess
 import threading
 from array import array
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import yaml
 from ament_index_python import get_package_share_path
 from builtin_interfaces.msg import Time
+from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Float64, Header
 
 from ..parameters import Parameters, parameter
 from ..sim.gazebo import Gazebo
+from .gazebo_link import GazeboLink, bridge_entries
 from .support import spinning
 from .support.base import GazeNode
 
@@ -32,6 +29,7 @@ _TYPES = {
     'sensor_msgs/msg/Image': Image,
     'sensor_msgs/msg/CameraInfo': CameraInfo,
     'sensor_msgs/msg/JointState': JointState,
+    'nav_msgs/msg/Odometry': Odometry,
     'rosgraph_msgs/msg/Clock': Clock,
 }
 
@@ -50,7 +48,7 @@ class GazeboRelay(GazeNode):
         super().__init__('gazebo_relay')
         share = get_package_share_path('gaze_active_sampling')
         gazebo = Gazebo(share / 'resource', Path(self.declare(RelayParameters).gazebo_prefix))
-        entries = yaml.safe_load((share / 'config' / 'gazebo_bridge.yaml').read_text())
+        entries = bridge_entries(share)
         self._outputs: dict[str, Any] = {}
         for entry in entries:
             topic = entry['ros_topic_name']
@@ -58,46 +56,27 @@ class GazeboRelay(GazeNode):
                 self.listen(Float64, topic, partial(self._command, topic), 1)
             else:
                 self._outputs[topic] = self.output(_TYPES[entry['ros_type_name']], topic)
-        script = Path(__file__).with_name('gazebo_relay_transport.py')
-        self._child = subprocess.Popen(
-            [gazebo.program('python'), '-I', script],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | gazebo.environment(),
-            start_new_session=True,  # Ctrl-C is for the relay, which then closes the pipe
-        )
-        self._send(entries)
+        self._link = GazeboLink(gazebo, entries)
         self._reader = threading.Thread(target=self._publish_all, daemon=True)
         self._reader.start()
 
     @property
     def failed(self) -> bool:
         """Whether Gazebo's half ended by itself."""
-        return bool(self._child.returncode)
+        return self._link.failed
 
     def destroy_node(self) -> None:
         """End Gazebo's half before the publishers go."""
-        assert self._child.stdin
-        with suppress(BrokenPipeError):
-            self._child.stdin.close()
+        self._link.close()
         self._reader.join()
-        self._child.wait()
         super().destroy_node()
 
     def _command(self, topic: str, message: Float64) -> None:
-        self._send((topic, message.data))
-
-    def _send(self, value: Any) -> None:
-        assert self._child.stdin
-        with suppress(BrokenPipeError):
-            pickle.dump(value, self._child.stdin, protocol=4)
-            self._child.stdin.flush()
+        self._link.send(topic, message.data)
 
     def _publish_all(self) -> None:
-        assert self._child.stdout
-        with self._child.stdout as pipe, suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                self._publish(*pickle.load(pipe))
+        for message in self._link:
+            self._publish(*message)
         spinning.stop()
 
     def _publish(self, topic: str, when: tuple[int, int], frame: str, fields: dict) -> None:
@@ -110,7 +89,17 @@ class GazeboRelay(GazeNode):
             return
         if 'data' in fields:
             fields['data'] = array('B', fields['data'])
-        publisher.publish(publisher.msg_type(header=Header(stamp=stamp, frame_id=frame), **fields))
+        message = publisher.msg_type(header=Header(stamp=stamp, frame_id=frame))
+        _fill(message, fields)
+        publisher.publish(message)
+
+
+def _fill(message: Any, fields: dict[str, Any]) -> None:
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            _fill(getattr(message, name), value)
+        else:
+            setattr(message, name, value)
 
 
 def main() -> int:

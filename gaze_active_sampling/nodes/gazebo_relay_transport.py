@@ -2,6 +2,7 @@
 
 The relay sends the bridge's entries on stdin and then (topic, number) pairs; this sends back
 (topic, stamp, frame, fields) on stdout. Both are plain values, pickled. It ends with its stdin.
+A number for a world's control service, in place of a topic, runs a paused world for so many steps.
 """
 
 from __future__ import annotations
@@ -10,16 +11,20 @@ import os
 import pickle
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO
 
+from gz.msgs.boolean_pb2 import Boolean
 from gz.msgs.camera_info_pb2 import CameraInfo
 from gz.msgs.clock_pb2 import Clock
 from gz.msgs.double_pb2 import Double
 from gz.msgs.image_pb2 import Image, PixelFormatType
 from gz.msgs.model_pb2 import Model
+from gz.msgs.odometry_pb2 import Odometry
+from gz.msgs.world_control_pb2 import WorldControl
 from gz.transport import Node
 
 _ENCODINGS = {'L_INT8': 'mono8', 'L_INT16': 'mono16', 'RGB_INT8': 'rgb8', 'BGR_INT8': 'bgr8'}
@@ -51,10 +56,28 @@ def _joints(model: Model) -> dict[str, Any]:
     }
 
 
+def _odometry(odometry: Odometry) -> dict[str, Any]:
+    def parts(value: Any, names: str = 'xyz') -> dict[str, float]:
+        return {name: getattr(value, name) for name in names}
+
+    pose, twist = odometry.pose, odometry.twist
+    place = {'position': parts(pose.position), 'orientation': parts(pose.orientation, 'xyzw')}
+    return {
+        'child_frame_id': _label(odometry, 'child_frame_id'),
+        'pose': {'pose': place},
+        'twist': {'twist': {'linear': parts(twist.linear), 'angular': parts(twist.angular)}},
+    }
+
+
+def _label(message: Any, key: str) -> str:
+    return next((item.value[0] for item in message.header.data if item.key == key), '')
+
+
 _READERS: dict[str, tuple[type, Callable[[Any], dict[str, Any]]]] = {
     'gz.msgs.Image': (Image, _image),
     'gz.msgs.CameraInfo': (CameraInfo, _camera_info),
     'gz.msgs.Model': (Model, _joints),
+    'gz.msgs.Odometry': (Odometry, _odometry),
     'gz.msgs.Clock': (Clock, lambda clock: {}),
 }
 
@@ -65,7 +88,7 @@ def relay(from_ros: BinaryIO, to_ros: BinaryIO) -> None:
 
     def forward(topic: str, read: Callable[[Any], dict[str, Any]], message: Any) -> None:
         stamp = message.sim if isinstance(message, Clock) else message.header.stamp
-        frame = next((item.value[0] for item in message.header.data if item.key == 'frame_id'), '')
+        frame = _label(message, 'frame_id')
         with lock, suppress(BrokenPipeError):
             pickle.dump((topic, (stamp.sec, stamp.nsec), frame, read(message)), to_ros, protocol=4)
             to_ros.flush()
@@ -80,7 +103,14 @@ def relay(from_ros: BinaryIO, to_ros: BinaryIO) -> None:
     with suppress(EOFError):
         while True:
             topic, value = pickle.load(from_ros)
-            publishers[topic].publish(Double(data=value))
+            if topic in publishers:
+                publishers[topic].publish(Double(data=value))
+            else:
+                steps = WorldControl(pause=True, multi_step=value)
+                while topic not in node.service_list():
+                    time.sleep(0.1)
+                # The answer is not awaited: it would queue behind a callback, and that behind us.
+                node.request(topic, steps, WorldControl, Boolean, 1)
     # Destroying the node deadlocks with a callback that is waiting for the interpreter.
     os._exit(0)
 

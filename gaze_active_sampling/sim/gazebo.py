@@ -1,4 +1,4 @@
-"""Starting Gazebo on the shipped world, and judging a run by Gazebo's own poses."""
+"""Starting Gazebo on a shipped world, and judging a run by Gazebo's own poses."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from scipy.spatial.transform import Rotation
 
 from ..errors import InputError
 
-WORLD = 'plaza'
+WORLDS = ('plaza', 'hall', 'empty_hall')
 ON_FIGURE = math.radians(5)
 
 
@@ -26,8 +26,11 @@ class Gazebo:
 
     resources: Path  # the package's `resource` folder
     prefix: Path | None = None  # a conda environment; None is the `gz` on PATH
+    world: str = WORLDS[0]
 
     def __post_init__(self) -> None:
+        if self.world not in WORLDS:
+            raise InputError(f'world must be one of {", ".join(WORLDS)}, not {self.world!r}')
         if not shutil.which(self.program('gz')):
             where = f"in '{self.prefix}'" if self.prefix else 'on PATH'
             raise InputError(
@@ -40,7 +43,12 @@ class Gazebo:
 
     def server(self) -> list[str]:
         """The command that loads the world, paused; `-r` after it would start it too."""
-        return [self.program('gz'), 'sim', '-s', '--headless-rendering', f'{WORLD}.sdf']
+        return [self.program('gz'), 'sim', '-s', '--headless-rendering', f'{self.world}.sdf']
+
+    def pose_echo(self) -> list[str]:
+        """The command that prints the lines that `aim_errors` reads."""
+        topic = f'/world/{self.world}/dynamic_pose/info'
+        return [self.program('gz'), 'topic', '--echo', '--json-output', '--topic', topic]
 
     def window(self) -> list[str]:
         """The command that shows it."""
@@ -70,7 +78,7 @@ class Gazebo:
 def aim_errors(poses: Iterable[str]) -> np.ndarray:
     """Rows of simulation time, and radians from the camera's axis to the nearest figure's middle.
 
-    `poses` are the lines of `gz topic --echo --json-output` on the world's `dynamic_pose/info`.
+    `poses` are the lines of `Gazebo.pose_echo`. The error is π where there is no figure.
     """
     rows = []
     for line in poses:
@@ -80,16 +88,18 @@ def aim_errors(poses: Iterable[str]) -> np.ndarray:
         entities = sorted(message['pose'], key=lambda entity: entity['id'])
         figures = []
         for entity in entities:
-            if entity['name'] == 'head' or entity['name'].startswith('figure'):
+            if entity['name'] in ('head', 'rover') or entity['name'].startswith('figure'):
                 origin, turn = _pose(entity)
             elif entity['name'] == 'camera_link':
                 position, own_turn = _pose(entity)
                 eye, axis = origin + turn.apply(position), (turn * own_turn).apply([1, 0, 0])
             elif entity['name'] == 'body':
                 figures.append(origin + turn.apply(_pose(entity)[0]))
-        rays = np.array(figures) - eye
+        rays = np.reshape(figures, (-1, 3)) - eye
         errors = np.arctan2(np.linalg.norm(np.cross(rays, axis), axis=1), rays @ axis)
-        rows.append((int(stamp.get('sec', 0)) + stamp.get('nsec', 0) / 1e9, errors.min()))
+        rows.append(
+            (int(stamp.get('sec', 0)) + stamp.get('nsec', 0) / 1e9, errors.min(initial=math.pi))
+        )
     return np.array(rows).reshape(-1, 2)
 
 

@@ -13,6 +13,8 @@ import yaml
 pytest.importorskip('gaze_active_sampling.msg', reason='needs ROS 2 and the built package')
 
 from cv_bridge import CvBridge
+from geometry_msgs.msg import Point, PointStamped
+from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Float64
@@ -138,6 +140,46 @@ def test_calibrate_measures_gazebos_camera(session, world, tmp_path):
     assert found['joint_signs'] == [1, 1]
     assert found['horizontal_fov'] == pytest.approx(FOV, rel=0.03)
     assert found['picture_delay'] == pytest.approx(0, abs=1 / 25)
+
+
+def test_the_rover_drives_its_circle_and_odom_says_so(session):
+    odometry, joints = session.record(Odometry, 'odom'), session.record(JointState, 'joint_states')
+    GazeboWorld(session, Path(PREFIX), 'empty_hall').control('pause: false')
+    run_for(session, odometry, 2)
+    last = odometry[-1]
+    turned, place = stamp_of(last) / 1e9 / 6, last.pose.pose.position
+    assert (last.header.frame_id, last.child_frame_id) == ('odom', 'base_link')
+    expected = 3 * math.sin(turned), -3 * math.cos(turned), 1.3
+    assert (place.x, place.y, place.z) == pytest.approx(expected, abs=0.02)
+    assert last.pose.pose.orientation.z == pytest.approx(math.sin(turned / 2), abs=0.01)
+    assert last.twist.twist.linear.x == pytest.approx(0.5, abs=0.02)
+    assert joints[-1].name == ['pan', 'tilt']
+
+
+def test_the_head_keeps_to_a_point_in_odom_while_the_rover_drives_past_it(session):
+    pytest.importorskip('tf2_ros')
+    odometry, joints = session.record(Odometry, 'odom'), session.record(JointState, 'joint_states')
+    world = GazeboWorld(session, Path(PREFIX), 'empty_hall')
+    session.start('head_frames')
+    world.start()
+    target = np.array([2 * math.sin(1.4), -2 * math.cos(1.4), 1.2])  # 1 m inside the route
+    message = PointStamped(point=Point(x=target[0], y=target[1], z=target[2]))
+    message.header.frame_id = 'odom'
+    look_at = session.publisher(PointStamped, 'look_at')
+    while not odometry or stamp_of(odometry[-1]) < 7.2e9:  # then the pan reaches its limit
+        look_at.publish(message)
+        run_for(session, odometry, 0.5)
+    poses = {stamp_of(state): state.position for state in joints}
+    errors = []
+    for each in odometry:
+        if 3e9 < stamp_of(each) < 7.2e9 and stamp_of(each) in poses:
+            (pan, tilt), at = poses[stamp_of(each)], each.pose.pose
+            yaw = pan + 2 * math.atan2(at.orientation.z, at.orientation.w)
+            axis = np.array([math.cos(yaw), math.sin(yaw), -math.tan(tilt)]) * math.cos(tilt)
+            ray = target - (at.position.x, at.position.y, at.position.z)
+            errors.append(math.degrees(math.acos(min(axis @ ray / np.linalg.norm(ray), 1))))
+    print(f'90% of {len(errors)} errors are within {np.percentile(errors, 90):.1f}°')
+    assert np.percentile(errors, 90) < 3
 
 
 def test_the_urdf_is_valid(request):
