@@ -57,8 +57,9 @@ def test_an_eye_model_finds_eyes(path, shared_data):
         labels = list(csv.DictReader(file))[::300]
     search, found = EyeSearch(path), []
     for label in labels:
-        faces = search.find(read_image(shared_data / 'faces/mtfl_lfw' / label['image']))
-        left = float(label['left_x']), float(label['left_y'])
+        picture = read_image(shared_data / 'faces/mtfl_lfw' / label['image'])
+        faces = search.find(picture[35:215, 35:215])  # the Hebbian network needs a close view
+        left = float(label['left_x']) - 35, float(label['left_y']) - 35
         found.append(any(np.hypot(*np.subtract(face.left, left)) < 12 for face in faces))
     assert np.mean(found) > 0.6
 

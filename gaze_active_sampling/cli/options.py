@@ -26,8 +26,11 @@ def assignment(text: str) -> tuple[str, Any]:
     name, equals, value = (part.strip() for part in text.partition('='))
     if not (name and equals):
         raise argparse.ArgumentTypeError(f'must be NAME=VALUE, not {text!r}')
+    if name == 'eye_model':  # a path, whatever it looks like
+        return name, value.strip('\'"')
     if ',' in value or value.startswith('['):
-        return name, [_scalar(item.strip()) for item in value.strip('[]').split(',')]
+        items = value.strip('[] ')
+        return name, [_scalar(item.strip()) for item in items.split(',')] if items else []
     return name, _scalar(value)
 
 
@@ -42,7 +45,11 @@ def add_sampling_arguments(parser: argparse.ArgumentParser) -> None:
     """The options of `gaze run` and `gaze sim`."""
     add = parser.add_argument
     add('--out', type=Path, required=True, metavar='DIR', help='folder for the results')
-    add('--preset', default='default', help='default, or paper for the procedure as published')
+    add(
+        '--preset',
+        default='default',
+        help='default, patrol to search briskly, or paper for the procedure as published',
+    )
     add(
         '--seed',
         type=whole_number(0, 2**31 - 1),
@@ -50,8 +57,8 @@ def add_sampling_arguments(parser: argparse.ArgumentParser) -> None:
         metavar='N',
         help='the same seed gives the same path (default: 0)',
     )
-    add('--faces', action='store_true', help="look for faces, and meet people's eyes")
-    add('--topic', help='image topic, for a bag that has several')
+    add('--faces', action='store_true', help='look for people, and meet their eyes')
+    add('--topic', help='image topic, for a bag that has several cameras')
     add_fps_argument(parser)
     add('--video', action='store_true', help='also write overlay.mp4')
     add(
@@ -60,7 +67,7 @@ def add_sampling_arguments(parser: argparse.ArgumentParser) -> None:
         action='append',
         default=[],
         metavar='NAME=VALUE',
-        help='change a parameter, as in --set dwell_time=2 --set joint_names=yaw,pitch',
+        help='change a parameter, as in --set eye_model=mine.npz --set joint_names=yaw,pitch',
     )
 
 

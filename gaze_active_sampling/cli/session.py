@@ -39,7 +39,11 @@ def describe(args: argparse.Namespace, title: str, parameters: dict[str, Any]) -
         elif value is not None and value is not False:
             dashed = str(value).startswith('-')  # as a word of its own it would be an option
             words += [f'--{option}={value}'] if dashed else [f'--{option}', str(value)]
+    for request in getattr(args, 'at', ()):
+        words += ['--at', *request]
     changed = list(dict(args.set))
+    if 'eye_model' in changed and not args.faces:
+        warn('eye_model has no effect without --faces')
     for name in changed:
         value = json.dumps(parameters[name], separators=(',', ':'), ensure_ascii=False)
         words += ['--set', f'{name}={value}']

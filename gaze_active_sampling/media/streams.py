@@ -9,7 +9,6 @@ from typing import Any
 from ..geometry.joints import JointParameters
 from ..geometry.view import Angles
 from ..signals import SECOND
-from .intrinsics import read_camera as read_camera
 
 _MAX_JOINT = 1e4  # rad; beyond it a value is a driver's placeholder
 _MAX_SKEW = SECOND  # stamps whose ages differ by more are not on one clock

@@ -106,7 +106,7 @@ class Results:
 def writing_results(folder: Path, run: Run, video: bool) -> Iterator[Results]:
     """Results that replace a folder's earlier ones only when every file has been written."""
     names = (*_FILES, _FILM) if video else _FILES
-    spare_inputs((folder / name for name in names), [run.input])
+    spare_inputs((folder / name for name in names), [run.input, run.parameters['eye_model']])
     with ExitStack() as drafts, ExitStack() as writers:
         results = Results(folder, run, video, drafts, writers)
         yield results

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,7 +36,19 @@ def read_tracks(path: str | Path) -> list[Track]:
         # Eye trackers leave a blink empty, or write NaN.
         if not all(row.cells[axis].lower() in ('', 'nan') for axis in 'xy'):
             tracks[row.text('observer')][frame] = row.number('x'), row.number('y')
-    return [tracks[observer] for observer in sorted(tracks)]
+    return _merge_spellings(tracks)
+
+
+def _merge_spellings(tracks: dict[str, Track]) -> list[Track]:
+    """Ann and ann. are one observer, unless both have a gaze in the same frame."""
+    observers: dict[str, list[Track]] = defaultdict(list)
+    for name, track in tracks.items():
+        namesakes = observers[unicodedata.normalize('NFKC', name).casefold().rstrip('.')]
+        if namesakes and namesakes[0].keys().isdisjoint(track):
+            namesakes[0].update(track)
+        else:
+            namesakes.append(track)
+    return [track for name in sorted(observers) for track in observers[name]]
 
 
 def by_frame(tracks: list[Track]) -> dict[int, np.ndarray]:

@@ -3,6 +3,7 @@
 import csv
 import json
 import shlex
+from importlib import resources
 
 import cv2
 import numpy as np
@@ -94,6 +95,33 @@ def test_the_scanpath_of_an_anamorphic_video_is_in_its_stored_pixels(gaze, tmp_p
     walker = [walker_at(number, (80, 120)) for number in range(40)]
     assert np.median(np.abs(np.subtract(points(scanpath()), walker))) < 8
     assert json.loads((tmp_path / 'out' / 'run.json').read_text())['width'] == 80
+
+
+def test_the_recorded_command_of_a_simulation_keeps_its_requests(gaze, tmp_path):
+    gaze(
+        "sim --out out --duration 1 --set image_size=64,48 --set ignore_zones=[] --at 0 'look_at 0.5 0'"
+    )
+    first = scanpath()
+    assert first[-1]['mode'] == 'directed'
+    gaze(json.loads((tmp_path / 'out' / 'run.json').read_text())['command'].removeprefix('gaze '))
+    assert scanpath() == first
+
+
+def test_run_names_the_people_that_the_library_sees_with_a_given_eye_model(gaze, tmp_path):
+    package = resources.files('gaze_active_sampling')
+    (tmp_path / '1,2').write_bytes((package / 'people/weights/default.npz').read_bytes())
+    portrait = cv2.resize(cv2.imread(str(package / 'sim/face.jpg')), (160, 184))
+    frames = [np.roll(np.hstack([portrait] * 2), number, axis=1) for number in range(20)]
+    write_folder(tmp_path / 'frames', frames)
+    gaze('run frames --fps 10 --faces --set eye_model=1,2 --out out')
+    sampler = GazeSampler(faces=True)
+    gazes = [sampler.step(frame, number / 10) for number, frame in enumerate(frames)]
+    assert len(gazes[-1].people) == 2
+    assert any(each.attended for each in gazes)
+    for row, each in zip(scanpath(), gazes, strict=True):
+        assert [int(id) for id in row['people'].split()] == [person.id for person in each.people]
+        assert row['attended'] == str(each.attended or '')
+    assert 'none.npz' in gaze('run frames --faces --set eye_model=none.npz --out out', 1).err
 
 
 def test_each_observer_is_the_run_of_its_own_seed(gaze, clip):

@@ -66,6 +66,13 @@ def test_blinks_are_passed_over_and_bad_rows_are_named(tmp_path):
             read_boxes(path)
 
 
+def test_spellings_of_one_name_are_one_observer_unless_they_look_at_once(tmp_path):
+    path = tmp_path / 'labels.csv'
+    rows = '0,Zoé,1,1', '1,zoe\u0301.,2,2', '0,a,3,3', '0,A,4,4'
+    path.write_text('\n'.join(['frame,observer,x,y', *rows]), encoding='utf-8')
+    assert read_tracks(path) == [{0: (3, 3)}, {0: (4, 4)}, {0: (1, 1), 1: (2, 2)}]
+
+
 def test_priority_maps_come_back_by_frame_across_gaps_and_changes_of_size(tmp_path):
     random = np.random.default_rng(0)
     numbers = [*range(300), *range(302, 310)]
