@@ -102,7 +102,8 @@ class Neck:
         if self._path:
             error = self.reference[axis] + params.sag * axis - self._position[axis]
             speed = abs(error) / max(params.motor_lag, seconds)
-            braking = math.sqrt(1.8 * self._acceleration * abs(error)) + abs(travel) / seconds
+            # No faster than lets it stop where the reference could.
+            braking = math.sqrt(1.8 * self._acceleration * abs(error) + (travel / seconds) ** 2)
             wish = math.copysign(min(speed, braking), error)
         else:
             wish = velocity + (self._drift[axis] - velocity) * seconds / max(

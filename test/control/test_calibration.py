@@ -84,6 +84,9 @@ class Rig:
             {'mount_roll': 3.1, 'motor_signs': (1, -1), 'given': {'camera_roll': math.pi}},
             id='upside down',
         ),
+        pytest.param({'trajectory_controller': True, 'motor_lag': 0.1, 'sag': 0.02}, id='sagging'),
+        pytest.param({'given': {'driver': 'velocity'}, 'velocity_gain': 1.2}, id='velocities'),
+        pytest.param({'given': {'driver': 'follow_joint_trajectory'}}, id='an action'),
         pytest.param({'given': {'tilt_limits': (0, 0)}, 'motor_signs': (-1, 1)}, id='pan only'),
     ],
 )
@@ -112,6 +115,14 @@ def test_moves_are_small_slow_and_within_the_limits():
     assert (positions >= (-0.1 - 1e-9, 0.05)).all()
     assert (positions <= (0.1, 0.2)).all()
     assert np.abs(np.diff(setpoints, axis=0) / np.diff(times)[:, None]).max() <= 0.3
+
+
+def test_a_wrong_reading_moves_nothing_and_spoils_nothing():
+    rig = Rig({'driver': 'float64'})
+    true = rig.head.joints
+    rig.head.joints = lambda: (2.9, -1.0) if len(rig.commands) % 50 == 49 else true()
+    rig.check()
+    assert max(np.abs(command.setpoint).max() for _, command in rig.commands) < 0.11
 
 
 @pytest.mark.parametrize('noise', [0, 6])

@@ -1,6 +1,7 @@
 """Whatever goes wrong, what a driver receives keeps the limits, by the times of its sending."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -47,7 +48,9 @@ class Run:
     def __init__(self, joints, limits):
         self.make = lambda: MotionSupervisor(joints, limits)
         self.joints, self.supervisor = joints, self.make()
-        self.head = VirtualHead(None, VirtualHeadParameters(image_size=(16, 16)), limits)
+        # A position servo keeps up with its commands. One that takes velocities must be braked.
+        motors = limits if limits.driver == 'velocity' else replace(limits, max_acceleration=200)
+        self.head = VirtualHead(None, VirtualHeadParameters(image_size=(16, 16)), motors)
         self.head.advance(0)
         self.now, self.sent, self.poses = 0, [], []
 

@@ -1,5 +1,6 @@
 """A virtual head whose cables run through the test, so that a test can pull them."""
 
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -17,7 +18,7 @@ class Bench:
     The topics named in `cables` pass through the test's node, except while they are in `cut`.
     """
 
-    def __init__(self, session, namespace='', cables=(), remap=None, **head):
+    def __init__(self, session, namespace='', cables=(), remap=None, arguments=(), **head):
         from diagnostic_msgs.msg import DiagnosticArray
         from sensor_msgs.msg import Image, JointState
         from trajectory_msgs.msg import JointTrajectory
@@ -37,7 +38,9 @@ class Bench:
                 self._cable(kinds[topic], topic, f'head/{topic}', topic)
             else:
                 self._cable(JointTrajectory, topic, topic, f'head/{topic}')
-        session.start('virtual_head', *self.arguments, *remaps, **{**SMALL_CAMERA, **head})
+        session.start(
+            'virtual_head', *self.arguments, *arguments, *remaps, **{**SMALL_CAMERA, **head}
+        )
 
     def _cable(self, kind, name, source, target):
         publisher = self.session.node.create_publisher(kind, target, 5)
@@ -54,6 +57,17 @@ class Bench:
             lambda: len(self.truths) > since and np.ptp(self.poses(since), axis=0).max() > 0.2,
             what='the head to move',
         )
+
+    def send_turning(self):
+        """Start a long turn through `look_at`, and return once it is under way."""
+        side = -1 if self.truths and self.truths[-1].pan > 0 else 1
+        with self._looking(0.95 * side, 0.0):
+            self.session.wait(
+                lambda: (
+                    len(self.truths) > 4 and (side * np.diff(self.poses(-4)[:, 0]) > 0.01).all()
+                ),
+                what='the head to turn',
+            )
 
     def check_holds(self, frames=45):
         """The head comes to rest, and then stays for longer than any fixation."""
@@ -87,16 +101,21 @@ class Bench:
 
     def turn_to(self, pan, tilt, lands=None):
         """Ask through `look_at` until the camera really points there, or where it `lands`."""
+        lands = lands or (pan, tilt)
+        with self._looking(pan, tilt):
+            self.session.wait(
+                lambda: len(self.truths) > 8 and np.abs(self.poses(-8) - lands).max() < 0.02,
+                what=f'the head to face {pan}, {tilt}',
+            )
+
+    @contextmanager
+    def _looking(self, pan, tilt):
         from geometry_msgs.msg import Point, PointStamped
 
-        point = Point(x=np.cos(pan), y=np.sin(pan), z=-np.tan(tilt))
-        node, lands = self.session.node, lands or (pan, tilt)
+        node, point = self.session.node, Point(x=np.cos(pan), y=np.sin(pan), z=-np.tan(tilt))
         publisher = node.create_publisher(PointStamped, f'{self.namespace}/look_at', 1)
         timer = node.create_timer(0.2, lambda: publisher.publish(PointStamped(point=point)))
-        self.session.wait(
-            lambda: len(self.truths) > 8 and np.abs(self.poses(-8) - lands).max() < 0.02,
-            what=f'the head to face {pan}, {tilt}',
-        )
+        yield
         timer.cancel()
 
     def enable(self, enabled):

@@ -69,3 +69,11 @@ def test_a_file_from_a_newer_version_stops_the_nodes(session, file):
     pipeline = session.start('pipeline', '--params-file', str(file))
     assert finished(session, pipeline) == 2
     assert 'calibration_version 2 is newer' in pipeline.output
+
+
+def test_stopping_it_stops_a_head_that_takes_velocities(session, bench, file, still_scene):
+    head = bench(input=still_scene, driver='velocity')
+    calibrate = session.start('calibrate', output=file, driver='velocity')
+    session.wait(lambda: (np.abs(head.poses()) > 0.03).any(), what='the sweep')
+    assert calibrate.stop() == 0
+    head.check_holds(15)

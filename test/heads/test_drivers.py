@@ -45,8 +45,10 @@ class TrajectoryController(Driver):
     range = np.radians([(-75, 75), (-60, 45)]) + np.array([0.07, -0.07])
 
     def take(self, trajectory):
-        (point,) = trajectory.points
-        seconds = Duration.from_msg(point.time_from_start).nanoseconds / 1e9
+        point = trajectory.points[-1]
+        times = [Duration.from_msg(p.time_from_start).nanoseconds for p in trajectory.points]
+        seconds = times[-1] / 1e9
+        assert times == sorted(set(times))
         assert sorted(trajectory.joint_names) == sorted(self.joints)
         assert (trajectory.header.stamp.sec, trajectory.header.stamp.nanosec) == (0, 0)
         assert seconds > 0
@@ -115,6 +117,58 @@ def test_a_config_steers_its_head_by_its_drivers_rules(session, bench, root, kin
     session.wait(lambda: driver.count > sent + 60)
     assert 'ERROR' not in pipeline.output
     assert 'unknown' not in pipeline.output
+
+
+@pytest.mark.parametrize(
+    ('config', 'name', 'topic', 'head'),
+    [
+        (
+            'joint_trajectory_controller',
+            'joint_trajectory',
+            '/head_controller/joint_trajectory',
+            {'motor_signs': [1, -1], 'trajectory_controller': True, 'motor_lag': 0.1, 'sag': 0.01},
+        ),
+        (
+            'stretch',
+            'follow_joint_trajectory',
+            '/stretch_controller/follow_joint_trajectory',
+            {'motor_signs': [1, -1], 'mount_roll': math.pi / 2},
+        ),
+        ('velocity_controller', 'joint_commands', '/forward_velocity_controller/commands', {}),
+        (
+            'axis_camera',
+            'joint_commands',
+            '/cmd/velocity',
+            {'motor_signs': [-1, -1], 'encoder_period': 1.0, 'command_delay': 0.1},
+        ),
+        ('flir_ptu', 'joint_commands', '/ptu/cmd', {'motor_signs': [1, -1]}),
+        ('gazebo', 'joint_commands', '/head/position', {}),
+    ],
+    ids=lambda value: value if isinstance(value, str) and '/' not in value else '',
+)
+def test_a_config_steers_a_virtual_head_of_its_kind(
+    session, bench, root, config, name, topic, head
+):
+    pytest.importorskip('ptz_action_server_msgs' if config == 'axis_camera' else 'control_msgs')
+    arguments = (
+        '--params-file',
+        str(root / f'config/drivers/{config}.yaml'),
+        '-r',
+        f'{name}:={topic}',
+    )
+    head = bench(arguments=arguments, **head)
+    pipeline = session.start('pipeline', *arguments)
+    head.turn_to(0.4, -0.3)
+    head.turn_to(-0.3, -0.1)
+    assert 'ERROR' not in pipeline.output
+    assert 'rejects' not in pipeline.output
+
+
+def test_a_missing_action_server_is_named(session, bench):
+    pytest.importorskip('control_msgs')
+    head = bench()
+    session.start('pipeline', driver='follow_joint_trajectory')
+    head.wait_for_status('no action server on /follow_joint_trajectory')
 
 
 def test_offsets_and_an_upside_down_camera_still_follow_the_walker(session, bench):

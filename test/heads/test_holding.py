@@ -60,3 +60,31 @@ def test_without_eye_search_the_head_goes_on_by_motion_alone(session, bench):
     head.wait_until_moving()
     eye_search.stop(signal.SIGKILL)
     head.wait_until_on_target()
+
+
+def test_a_head_that_takes_velocities_is_stopped_on_every_hold_and_at_exit(session, bench):
+    head = bench(cables=('image_raw', 'joint_states'), driver='velocity')
+    settings = {'driver': 'velocity', 'max_speed': 0.3}
+    pipeline = session.start('pipeline', **settings)
+    for topic in 'image_raw', 'joint_states':
+        head.send_turning()
+        head.cut = {topic}
+        head.check_holds(15)
+        head.cut = set()
+    head.send_turning()
+    head.enable(False)
+    head.check_holds(15)
+    head.enable(True)
+    for how in signal.SIGINT, signal.SIGTERM:
+        head.send_turning()
+        assert pipeline.stop(how) == 0
+        head.check_holds(15)
+        pipeline = session.start('pipeline', **settings)
+    assert np.abs(head.poses()[:, 0]).max() <= 1
+
+    # Nothing can send a stop after SIGKILL, but the next node does, even without pictures.
+    head.send_turning()
+    pipeline.stop(signal.SIGKILL)
+    head.cut = {'image_raw'}
+    session.start('pipeline', **settings)
+    head.check_holds(15)
