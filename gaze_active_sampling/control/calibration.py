@@ -126,12 +126,9 @@ class Calibration:
             self._leg, self._elapsed = leg, 0.0
         if self._leg.goal is None:
             return self.supervisor.tick(now)
-        phase = math.pi / 2 * self._elapsed / self._leg.seconds
-        share = math.sin(phase) ** 2
+        share = math.sin(math.pi / 2 * self._elapsed / self._leg.seconds) ** 2
         pan, tilt = (self._start + share * (self._leg.goal - self._start)).tolist()
-        rate = math.pi / 2 / self._leg.seconds * math.sin(2 * phase)
-        pan_speed, tilt_speed = (rate * (self._leg.goal - self._start)).tolist()
-        return self.supervisor.command((pan, tilt), (pan_speed, tilt_speed), frame.stamp, now)
+        return self.supervisor.command((pan, tilt), (0.0, 0.0), frame.stamp, now)
 
     def _hold(self, reason: str, now: int) -> Command | None:
         """Wait for an input that is late. Any other hold ends the calibration."""

@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
-
 from ..geometry.view import Angles
-from ..parameters import Parameters
 from ..signals import Command
 
 Waypoint = tuple[float, Angles]  # seconds from now, and the joints' positions then
@@ -45,17 +40,3 @@ def waypoints(command: Command, driver: str) -> list[Waypoint]:
     # By default joint_trajectory_controller starts each path at the measured position. A stream of
     # single points then crawls, and a servo's sag adds up. A point at time 0 prevents both.
     return [(0.0, command.start), (command.travel_time, command.position)]
-
-
-@dataclass(frozen=True)
-class DriverParameters(Parameters):
-    """Superseded by `LimitParameters.driver`."""
-
-    driver = 'joint_trajectory'
-
-    @classmethod
-    def from_preset(cls, preset: str = 'default', values: Mapping[str, Any] | None = None) -> Any:
-        """The `driver` among `values`."""
-        made = cls()
-        object.__setattr__(made, 'driver', (values or {}).get('driver', cls.driver))
-        return made

@@ -55,10 +55,9 @@ class Calibrate(GazeNode):
             if time.monotonic_ns() - max(source.arrival, self._born) > _PATIENCE:
                 self._fail(InputError(f'nothing came on {source.topic} for 30 s'))
 
-    def destroy_node(self) -> None:
-        """First stop the head."""
+    def close(self) -> None:
+        """Leave the head at rest."""
         self._head.close()
-        super().destroy_node()
 
     def _observe(self, stamp: int, angles: Angles) -> None:
         self.calibration.observe_joints(stamp, angles, time.monotonic_ns())

@@ -101,12 +101,3 @@ class HeadDriver:
         if heard and not self._heard and self._last is None:
             self._publish(STOP)
         self._heard = heard
-
-
-class CommandPublisher:
-    """Superseded by `HeadDriver`."""
-
-    def __init__(self, node: GazeNode, driver: str, joints: JointParameters) -> None:
-        limits = node.settings[LimitParameters]
-        supervisor = MotionSupervisor(joints, limits)
-        self.publish = HeadDriver(node, supervisor, joints, limits, not node.lockstep).send
