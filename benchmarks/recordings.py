@@ -13,6 +13,11 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import numpy as np
+
+from gaze_active_sampling.media.bag import message_types
+from gaze_active_sampling.media.libraries import require
+
 from .clips import CLIPS, print_table
 
 _DECODE = 'import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass'
@@ -20,6 +25,7 @@ _READ = (
     'import sys\nfrom gaze_active_sampling.media.recording import open_recording\n'
     'for _ in open_recording(sys.argv[1]): pass'
 )
+_VIDEO = 'foxglove_msgs/msg/CompressedVideo'
 _PETS = CLIPS / 'pets2009' / 's2l1.mp4'
 _FACES = CLIPS / 'find' / '011.mp4'
 _FRAMES = 250  # in the ten seconds that every longer input repeats
@@ -81,20 +87,39 @@ def repeat(clip: Path, seconds: int, folder: Path) -> Path:
     return ffmpeg('-stream_loop', -1, '-i', clip, '-t', seconds, '-c', 'copy', folder / 'long.mp4')
 
 
+def video_bag(clip: Path, bag: Path) -> Path:
+    """A clip's H.264 packets as Foxglove's messages, without encoding them again."""
+    from rosbags.rosbag2 import StoragePlugin, Writer
+
+    store, stream = message_types(), ffmpeg('-i', clip, '-c:v', 'copy', bag.with_suffix('.h264'))
+    with (
+        require('av', 'this benchmark').open(str(stream)) as video,
+        Writer(bag, version=8, storage_plugin=StoragePlugin.MCAP) as writer,
+    ):
+        topic = writer.add_connection('/video', _VIDEO, typestore=store)
+        for number, packet in enumerate(packet for packet in video.demux() if packet.size):
+            stamp = (number + 1) * 10**9 // 25
+            moment = store.types['builtin_interfaces/msg/Time'](*divmod(stamp, 10**9))
+            data = np.frombuffer(bytes(packet), np.uint8)
+            message = store.types[_VIDEO](moment, 'camera', data, 'h264')
+            writer.write(topic, stamp, store.serialize_cdr(message, _VIDEO))
+    return bag
+
+
 def figures(large: Path, folder: Path) -> Iterator[tuple[object, ...]]:
-    """The three headline figures."""
+    """The headline figures."""
     video, out = repeat(large, 300, folder), folder / 'out'
     alone, ours = cost_of(sys.executable, '-c', _DECODE, video), gaze('run', video, '--out', out)
     for clock, mine, theirs in ('CPU', ours.cpu, alone.cpu), ('wall', ours.wall, alone.wall):
         measure = f'`gaze run` on five minutes of 1080p over decoding alone, {clock} time'
-        yield measure, 1.5, 1.1, f'{mine / theirs:.2f} ({mine:.0f} s over {theirs:.0f} s)'
+        yield measure, f'{mine / theirs:.2f} ({mine:.0f} s over {theirs:.0f} s)'
     usual, long = (gaze('run', repeat(_PETS, s, folder), '--out', out).memory for s in (360, 3600))
     measured = f'{long / usual:.2f} ({long:.0f} MB over {usual:.0f} MB)'
-    yield 'Peak memory on an hour over six minutes', 1.2, 1.05, measured
+    yield 'Peak memory on an hour over six minutes', measured
     size = (out / 'report.html').stat().st_size / 1e6
-    yield "The report's size for an hour", '10 MB', '3 MB', f'{size:.1f} MB'
+    yield "The report's size for an hour", f'{size:.1f} MB'
     seconds = median(gaze('--help').wall for _ in range(9))
-    yield '`gaze --help`', '0.3 s', '0.1 s', f'{seconds:.2f} s'
+    yield '`gaze --help`', f'{seconds:.2f} s'
 
 
 def inputs(clip: Path, folder: Path) -> Iterator[tuple[object, ...]]:
@@ -106,6 +131,7 @@ def inputs(clip: Path, folder: Path) -> Iterator[tuple[object, ...]]:
         gaze('convert', clip, '--out', raw)
         gaze('convert', clip, '--out', packed, '--jpeg')
         kinds = {'H.264': clip, 'JPEG folder': frames, 'raw bag': raw, 'JPEG bag': packed}
+        kinds['H.264 bag'] = video_bag(clip, Path(name, 'video'))
         for kind, path in kinds.items():
             read, run = (
                 cost_of(sys.executable, '-c', _READ, path),
@@ -142,7 +168,7 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         small, large = encode('320x180', '300k', folder), encode('1920x1080', '6M', folder)
-        print_table(('Measure', 'Must', 'Goal', 'Measured'), figures(large, folder))
+        print_table(('Measure', 'Measured'), figures(large, folder))
         header = f'{_FRAMES} frames', 'Reading alone, CPU s', '`gaze run`, CPU s', 'Peak MB'
         header += ('Replay, CPU s',)
         print_table(header, (row for clip in (small, large) for row in inputs(clip, folder)))

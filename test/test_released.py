@@ -53,15 +53,14 @@ def test_a_run_has_all_its_frames_and_scores_as_it_did(path, gaze, shared_data, 
 
 @stored('*.npz')
 def test_an_eye_model_finds_eyes(path, shared_data):
-    with (shared_data / 'faces/mtfl_lfw/labels.csv').open() as file:
-        labels = list(csv.DictReader(file))[::300]
+    with (shared_data / 'faces/canada/labels.csv').open() as file:
+        labels = list(csv.DictReader(file))[::4]
     search, found = EyeSearch(path), []
     for label in labels:
-        picture = read_image(shared_data / 'faces/mtfl_lfw' / label['image'])
-        faces = search.find(picture[35:215, 35:215])  # the Hebbian network needs a close view
-        left = float(label['left_x']) - 35, float(label['left_y']) - 35
+        faces = search.find(read_image(shared_data / 'faces/canada' / label['image']))
+        left = float(label['left_x']), float(label['left_y'])
         found.append(any(np.hypot(*np.subtract(face.left, left)) < 12 for face in faces))
-    assert np.mean(found) > 0.6
+    assert np.mean(found) > 0.8
 
 
 @stored('*.yaml')
@@ -74,7 +73,7 @@ def test_the_nodes_take_every_value_of_a_parameter_file(path, request):
     values = yaml.safe_load(path.read_text())['/**']['ros__parameters']
     session.start('pipeline', '--params-file', path)
     taken = {}
-    for node in 'foveation_flow', 'surprise', 'regime_selector', 'eyeball_controller':
+    for node in 'foveation_flow', 'surprise', 'regime_selector', 'eyeball_controller', 'eye_search':
         for name in values:
             asked = GetParameters.Request(names=[name])
             for value in session.call(GetParameters, f'/{node}/get_parameters', asked).values:

@@ -99,7 +99,8 @@ def test_the_scanpath_of_an_anamorphic_video_is_in_its_stored_pixels(gaze, tmp_p
 
 def test_the_recorded_command_of_a_simulation_keeps_its_requests(gaze, tmp_path):
     gaze(
-        "sim --out out --duration 1 --set image_size=64,48 --set ignore_zones=[] --at 0 'look_at 0.5 0'"
+        'sim --out out --duration 1 --set image_size=64,48 --set ignore_zones=[] '
+        "--at 0 'look_at 0.5 0'"
     )
     first = scanpath()
     assert first[-1]['mode'] == 'directed'

@@ -147,7 +147,9 @@ def test_the_rover_drives_its_circle_and_odom_says_so(session):
     GazeboWorld(session, Path(PREFIX), 'empty_hall').control('pause: false')
     run_for(session, odometry, 2)
     last = odometry[-1]
-    turned, place = stamp_of(last) / 1e9 / 6, last.pose.pose.position
+    place = last.pose.pose.position
+    turned = math.atan2(place.x, -place.y)
+    assert turned == pytest.approx(stamp_of(last) / 1e9 / 6, abs=0.04)
     assert (last.header.frame_id, last.child_frame_id) == ('odom', 'base_link')
     expected = 3 * math.sin(turned), -3 * math.cos(turned), 1.3
     assert (place.x, place.y, place.z) == pytest.approx(expected, abs=0.02)
