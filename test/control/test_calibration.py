@@ -94,9 +94,9 @@ def test_finds_the_true_values(case):
     Rig(**case).check()
 
 
-@pytest.mark.parametrize('clip', ['pets2009', 'cdnet'])
+@pytest.mark.parametrize('clip', ['pets2009/s2l1', 'cdnet/fall'])
 def test_finds_them_in_real_footage_with_movers(shared_data, clip):
-    Rig(scene=min((shared_data / 'clips' / clip).glob('*.mp4')), **ROUGH).check()
+    Rig(scene=shared_data / 'clips' / f'{clip}.mp4', **ROUGH).check()
 
 
 def test_an_undeclared_upside_down_camera_gives_the_signs_that_steer_it():
