@@ -1,6 +1,6 @@
 SHELL := bash
 .DEFAULT_GOAL := help
-.PHONY: help setup interfaces demo lint test test-plain bench parameters clean
+.PHONY: help setup interfaces demo lint test test-plain test-kilted bench parameters clean
 
 # Prefix of a recipe that needs ROS. Whatever it starts stays on this machine.
 ENV := . scripts/env.sh && export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST GZ_IP=127.0.0.1 &&
@@ -25,6 +25,9 @@ test: lint interfaces ## Run lint, types and every test but Gazebo's
 
 test-plain: ## Run the ROS-free tests with the newest NumPy and OpenCV
 	scripts/test_plain.sh $(ARGS)
+
+test-kilted: ## Run the node tests on the wheels of ROS 2 Kilted
+	scripts/test_kilted.sh $(ARGS)
 
 bench: interfaces ## Print every figure, or some with ARGS='ros_speed search'
 	@$(ENV) scripts/bench.sh $(ARGS)

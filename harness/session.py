@@ -119,6 +119,8 @@ class Process(subprocess.Popen):
 class Session:
     """A context manager. Callbacks of `node` run only inside `wait`, `spin` and `call`."""
 
+    failure = ''  # set it to report a crash of a process that another program started
+
     def __enter__(self) -> Session:
         with ExitStack() as stack:
             self.domain = isolate(stack)
@@ -215,6 +217,8 @@ class Session:
 
     def check(self) -> None:
         """Raise an error if a process has crashed."""
+        if self.failure:
+            raise RuntimeError(self.failure)
         for process in self.processes:
             if process.crashed:
                 raise RuntimeError(

@@ -24,7 +24,7 @@ failed=()
 for name in "$@"; do
   printf '\n## %s\n' "$name"
   python=python
-  [[ $name == eyes ]] && python=with_eye_peers
+  [[ $name == eyes || $name == heads ]] && python=with_eye_peers
   "$python" -m "benchmarks.$name" || failed+=("$name")
 done
 if ((${#failed[@]})); then

@@ -20,14 +20,14 @@ REFERENCE_HEAD = """\
 <!-- Written by `make parameters`. Edit the dataclasses, not this page. -->
 
 One name means the same in a parameter file, after `-p`, after `gaze run --set`, and as a keyword
-of `GazeSampler`. `preset` chooses the values that the rest start from: the Paper column shows
-where `paper` differs. [config/head.yaml](../config/head.yaml) is a file to copy.
+of `GazeSampler`. `preset` chooses the values that the rest start from: the Patrol and Paper
+columns show where those presets differ. [config/head.yaml](../config/head.yaml) is a file to copy.
 
 A whole number is accepted for a fraction, also in a list. A value of the wrong type or out of range
 stops the node with one line that names it.
 
-The groups Surprise and Regime can be changed with `ros2 param set` while the nodes run; that stage
-then starts afresh. All others are read-only.
+`ros2 param set` and `GazeSampler.set` [change a parameter](nodes.md#changing-parameters) while
+running, unless it is marked as fixed. The parameters of `player` and `virtual_head` are all fixed.
 """
 
 TEMPLATE_HEAD = """\
@@ -60,10 +60,12 @@ def reference() -> str:
     lines = [REFERENCE_HEAD]
     for group, (title, nodes) in GROUPS.items():
         lines += [f'## {title}\n', f'Read by {", ".join(f"`{node}`" for node in nodes)}.\n']
-        lines += ['| Name | Default | Paper | Range | Unit | Meaning |', '|---' * 6 + '|']
+        lines += ['| Name | Default | Patrol | Paper | Range | Unit | Meaning |', '|---' * 7 + '|']
         for name, spec in group.specs().items():
-            paper = '' if spec.paper is None else f'`{literal(spec.paper)}`'
-            cells = f'`{name}`', f'`{literal(spec.default)}`', paper, allowed(spec), spec.unit
+            values = spec.default, spec.patrol, spec.paper
+            shown = ('' if value is None else f'`{literal(value)}`' for value in values)
+            fixed = spec.fixed
+            cells = f'`{name}`' + ' (fixed)' * fixed, *shown, allowed(spec), spec.unit
             meaning = spec.description.replace('|', r'\|')
             lines.append(f'| {" | ".join(cells)} | {meaning} |')
         lines.append('')

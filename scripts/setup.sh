@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Build the package in .cache/, on the installed ROS 2 or else on ROS 2 wheels in .venv/.
 # Each step runs only when what it depends on has changed. With --tests, also build the interface
-# packages in test/interfaces that this ROS 2 lacks. WHEELS=kilted chooses that distribution's wheels.
+# packages in test/interfaces that this ROS 2 lacks. WHEELS=kilted uses those wheels in any case.
 set -eo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
@@ -107,7 +107,7 @@ interfaces() (
   link_python .cache/interfaces .cache/interfaces/python
 )
 
-ros=$(installed_ros)
+ros=$([[ -n ${WHEELS:-} ]] || installed_ros)
 wheels=${WHEELS:-jazzy}
 [[ -x .venv/bin/python ]] || rm -f .cache/environment.done
 step environment "$(cat scripts/requirements*.txt)"

@@ -25,6 +25,8 @@ _KEPT_FRAMES = 4  # more than are on their way through the first two stages
 class EyeSearchNode(GazeNode):
     """Serves `find_eyes`, and publishes `eyes` and `tracks`. Requests and frames take turns."""
 
+    _stream: EyeStream
+
     def __init__(self) -> None:
         super().__init__('eye_search', stage=True)
         self._model = self.declare(EyeParameters, self.reconfigure).eye_model

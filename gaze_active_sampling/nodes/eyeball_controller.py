@@ -17,7 +17,7 @@ from .support.cues import Cues
 from .support.drivers import HeadDriver
 from .support.gaze_output import GazeOutput
 from .support.health import ERROR, OK, WARN, Status
-from .support.holding import DISABLED, Holding
+from .support.holding import DISABLED, PARKED, Holding
 from .support.interface import Interface
 from .support.look_at import LookAt
 from .support.marker import GazeMarker
@@ -108,9 +108,14 @@ class EyeballControllerNode(GazeNode):
         if self._head:
             self._head.close()
 
+    def _hold_reason(self) -> str | None:
+        """Why the head is held, unless it is because it has been parked."""
+        reason = self.stage.hold_reason(self._input.now())
+        return None if reason == PARKED else reason
+
     def obstacle(self) -> str | None:
         """Why the head cannot turn now, if it cannot."""
-        if reason := self.stage.hold_reason(self._input.now()):
+        if reason := self._hold_reason():
             return f'the head is held: {reason}'
         if self.points.info is None:
             return 'no frame has come from the camera'
@@ -119,7 +124,7 @@ class EyeballControllerNode(GazeNode):
 
     def status(self) -> Status:
         """Also say why the head is held, or not driven."""
-        reason = self.stage.hold_reason(self._input.now())
+        reason = self._hold_reason()
         if self.stage.faulted:
             return ERROR, f'holding: {reason}'
         if before := self._holding.held_before:

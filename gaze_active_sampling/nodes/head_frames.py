@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from ament_index_python import get_package_share_path
 from geometry_msgs.msg import Quaternion, TransformStamped, Vector3
+from nav_msgs.msg import Odometry
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -18,7 +19,7 @@ from .support.spinning import spin
 
 
 class HeadFrames(GazeNode):
-    """Publishes resource/head/head.urdf on `robot_description`, and its links on tf."""
+    """Publishes resource/head/head.urdf on `robot_description`, and its links and `odom` on tf."""
 
     def __init__(self) -> None:
         try:
@@ -36,6 +37,14 @@ class HeadFrames(GazeNode):
         StaticTransformBroadcaster(self).sendTransform([_transform(joint) for joint in fixed])
         self._broadcaster = TransformBroadcaster(self)
         self.listen(JointState, 'joint_states', self._on_joints, 10)
+        self.listen(Odometry, 'odom', self._on_odometry, 10)
+
+    def _on_odometry(self, odometry: Odometry) -> None:
+        place, turn = odometry.pose.pose.position, odometry.pose.pose.orientation
+        base = TransformStamped(header=odometry.header, child_frame_id=odometry.child_frame_id)
+        base.transform.translation = Vector3(x=place.x, y=place.y, z=place.z)
+        base.transform.rotation = turn
+        self._broadcaster.sendTransform(base)
 
     def _on_joints(self, state: JointState) -> None:
         transforms = [

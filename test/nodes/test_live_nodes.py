@@ -1,12 +1,10 @@
-"""The live nodes: diagnostics, dropping, the overlay, `look_at` and `enable`."""
+"""The live nodes: diagnostics, dropping, the overlay, and `enable`."""
 
-import math
 import signal
 
 import cv2
 import numpy as np
 import pytest
-from geometry_msgs.msg import Point, PointStamped
 from rig import Camera, Diagnostics, header
 from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import SetBool
@@ -14,8 +12,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from gaze_active_sampling import msg
 from gaze_active_sampling.nodes.support.catalogue import STAGES
-
-SMALL_HEAD = {'image_size': [160, 120], 'frame_rate': 20}
+from harness.robot import SMALL_HEAD
 
 
 def enable(session, enabled):
@@ -101,40 +98,6 @@ def test_joints_that_only_the_controller_is_told_of_are_reported(session):
     camera.play_until(
         lambda: diagnostics.says('eyeball_controller', 'foveation_flow has no joints')
     )
-
-
-def test_look_at_turns_the_head_to_a_point_in_the_base_or_the_camera_frame(session):
-    node = session.start('pipeline', base_frame='neck', directed_time=60)
-    session.start('virtual_head', **SMALL_HEAD)
-    truths = session.record(msg.GroundTruth, 'ground_truth')
-    gazes = session.record(msg.Gaze, 'gaze')
-    publisher = session.node.create_publisher(PointStamped, 'look_at', 5)
-    session.wait(lambda: gazes and truths and publisher.get_subscription_count())
-
-    def look(frame, x, y, z):
-        message = PointStamped(point=Point(x=x, y=y, z=z))
-        message.header.frame_id = frame
-        publisher.publish(message)
-
-    def arrive(pan, tilt):
-        session.wait(
-            lambda: (
-                all(math.dist((t.pan, t.tilt), (pan, tilt)) < 0.01 for t in truths[-15:])
-                and math.dist((gazes[-1].info.pan, gazes[-1].info.tilt), (pan, tilt)) < 0.01
-            )
-        )
-
-    look('neck', 4.0, 3.0, -1.0)
-    arrive(math.atan2(3, 4), math.atan2(1, 5))
-    look('/neck', 2.0, 1.0, 0.0)
-    arrive(math.atan(0.5), 0.0)
-    assert gazes[-1].mode == msg.Gaze.DIRECTED
-    look(gazes[-1].header.frame_id, 1.0, 0.0, 1.0)  # 45° to the right of the axis
-    arrive(math.atan(0.5) - math.pi / 4, 0.0)
-    look('map', 1.0, 1.0, 0.0)
-    look('neck', math.nan, 1.0, 0.0)
-    session.wait(lambda: "frame 'map'" in node.output and 'not finite' in node.output)
-    arrive(math.atan(0.5) - math.pi / 4, 0.0)
 
 
 def test_a_disabled_head_stays_so_across_a_restart_until_it_is_enabled(session, tmp_path):

@@ -1,27 +1,21 @@
 """Parameters of the real executables."""
 
 import os
+import signal
 
 import pytest
 import yaml
-from rcl_interfaces.srv import DescribeParameters, GetParameters, SetParameters
-from rclpy.parameter import Parameter, parameter_value_to_python
+from rcl_interfaces.srv import DescribeParameters
 from rig import Camera
 
 from gaze_active_sampling import msg
 from gaze_active_sampling.nodes.support.catalogue import GROUPS, STAGES
 from gaze_active_sampling.settings import Settings
+from harness.robot import Robot, get_parameter, set_parameter, towards
 
 
 def get(session, node, *names):
-    request = GetParameters.Request(names=names)
-    values = session.call(GetParameters, f'{node}/get_parameters', request).values
-    return [parameter_value_to_python(value) for value in values]
-
-
-def change(session, node, name, value):
-    request = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
-    return session.call(SetParameters, f'{node}/set_parameters', request).results[0]
+    return [get_parameter(session, node, name) for name in names]
 
 
 def test_each_node_describes_the_parameters_that_the_reference_lists(session, tmp_path):
@@ -99,14 +93,65 @@ def test_a_mistyped_name_is_pointed_out(session):
     assert 'wheel_radius' not in process.output
 
 
-def test_a_stages_own_parameters_change_while_shared_ones_are_read_only(session):
+def test_a_change_takes_effect_and_a_refused_one_changes_nothing(session):
+    robot = Robot(session, directed_time=60)
+    saliences = session.record(msg.Salience, 'salience')
+    assert set_parameter(session, 'surprise', 'interest_points', 7).successful
+    session.wait(lambda: saliences and len(saliences[-1].points) == 14)
+
+    robot.send('look_at', towards(0.9, 0))
+    # As `ros2 param set` sends a list of a whole number and a fraction.
+    assert set_parameter(session, 'eyeball_controller', 'pan_limits', '[-1, 0.5]').successful
+    assert set_parameter(session, 'eyeball_controller', 'max_speed', 1).successful
+    assert set_parameter(session, 'eyeball_controller', 'ignore_zones', [0, 1, 0, 1]).successful
+    assert set_parameter(session, 'eyeball_controller', 'ignore_zones', []).successful
+    for node, name, value, words in (
+        ('regime_selector', 'regime_memory', 'long', 'regime_memory must be a number'),
+        ('eyeball_controller', 'pan_limits', [0.5, -0.5], 'must be [min, max]'),
+        ('eyeball_controller', 'pan_limits', '[0, ', 'must be a list'),
+        ('eyeball_controller', 'ignore_zones', [0.1, 0.2, 0.3], 'ignore_zones'),
+        ('eyeball_controller', 'max_speed', None, 'max_speed must be a number'),
+        ('eyeball_controller', 'driver', 'velocity', 'driver'),
+        ('surprise', 'seed', 1, 'seed'),
+        ('surprise', 'preset', 'fast', 'preset must be one of'),
+        ('eye_search', 'eye_model', 'nowhere.npz', 'nowhere.npz'),
+    ):
+        before = get_parameter(session, node, name)
+        refusal = set_parameter(session, node, name, value)
+        assert not refusal.successful
+        assert words in refusal.reason
+        assert get_parameter(session, node, name) == before
+    values = get(session, 'eyeball_controller', 'pan_limits', 'max_speed', 'ignore_zones')
+    assert repr(values) == '[[-1.0, 0.5], 1.0, []]'
+    robot.rests_at((0.5, 0))
+
+
+def test_a_preset_reaches_every_stage_spares_chosen_values_and_outlasts_a_restart(session):
+    nodes, paper = session.start_stages(interest_points=9), Settings.load('paper').values()
+    assert set_parameter(session, 'eyeball_controller', 'max_speed', 0.25).successful
+    assert set_parameter(session, 'regime_selector', 'preset', 'paper').successful
+    nodes['eyeball_controller'].stop(signal.SIGKILL)
+    session.start('eyeball_controller', '-r', '__node:=again')
+    expected = paper | {'interest_points': 9, 'max_speed': 0.25, 'preset': 'paper'}
+    for stage in STAGES:
+        node = 'again' if stage == 'eyeball_controller' else stage
+        session.wait(lambda node=node: get_parameter(session, node, 'preset') == 'paper')
+        groups = [group for group, (_, readers) in GROUPS.items() if stage in readers]
+        for name in {name for group in groups for name in group.specs()} & set(expected):
+            value = get_parameter(session, node, name)
+            assert (tuple(value) if isinstance(value, list) else value) == expected[name], name
+    Camera(session).connect()
+
+
+def test_use_sim_time_can_be_switched_while_running(session):
     session.start('pipeline')
-    saliences, camera = session.record(msg.Salience, 'salience'), Camera(session).connect()
-    assert change(session, 'surprise', 'interest_points', 7).successful
-    camera.play_until(lambda: saliences and len(saliences[-1].points) == 14)
-    assert change(session, 'regime_selector', 'regime_memory', 2).successful
-    refusal = change(session, 'regime_selector', 'regime_memory', 'long')
-    assert 'regime_memory must be a number' in refusal.reason
-    assert not change(session, 'eyeball_controller', 'max_speed', 9.0).successful
-    assert not change(session, 'surprise', 'seed', 1).successful
-    assert get(session, 'eyeball_controller', 'max_speed') == [1.5]
+    camera = Camera(session).connect()
+    for value in True, False, True:
+        assert set_parameter(session, 'surprise', 'use_sim_time', value).successful
+        camera.ask()
+    session.wait(lambda: session.node.count_subscribers('/clock') == 0)
+
+
+def test_faces_is_fixed_in_lock_step(session):
+    session.start('surprise', lockstep=True)
+    assert 'in lock step' in set_parameter(session, 'surprise', 'faces', True).reason

@@ -26,8 +26,8 @@ class Detections(Interface):
         header, boxes = message.header, message.detections
         if len(boxes) > MOST_DETECTIONS:
             raise InputError(f'too many detections: {len(boxes)} is over {MOST_DETECTIONS}')
-        if boxes and not nanoseconds(header.stamp):  # some detectors stamp only each box
-            header = boxes[0].header
+        if boxes and nanoseconds(boxes[0].header.stamp) and not nanoseconds(header.stamp):
+            header = boxes[0].header  # some detectors stamp only each box
         view = self.points.view_at(nanoseconds(header.stamp))
         frame, camera = header.frame_id.lstrip('/'), self.points.camera_frame
         if frame and camera and frame != camera:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rclpy.callback_groups import ReentrantCallbackGroup
 from std_srvs.srv import SetBool, Trigger
 
 from ...control.parameters import LimitParameters
 from .interface import Interface, Move
+from .slow_service import SlowService
 
 if TYPE_CHECKING:
     from ..eyeball_controller import EyeballControllerNode
@@ -29,7 +29,7 @@ class Holding(Interface):
         if self._file and self._file.exists():
             self._resume(self._file.read_text() or DISABLED)
         node.create_service(SetBool, 'enable', self._enable)
-        node.create_service(Trigger, 'park', self._park, callback_group=ReentrantCallbackGroup())
+        self._park_service = SlowService(node, Trigger, 'park', self._park)
 
     def update(self) -> None:
         """Note a new fault, and answer those who wait for the head to be parked."""
@@ -40,7 +40,8 @@ class Holding(Interface):
             outcome = move.outcome() if self.stage.parked else 'enable was called on the way'
             if outcome is not None:
                 self._parking = None
-                move.done.set_result(outcome)
+                response = Trigger.Response(success=not outcome, message=outcome or PARKED)
+                self._park_service.answer(response)
 
     def _resume(self, reason: str) -> None:
         if reason == PARKED:
@@ -57,16 +58,13 @@ class Holding(Interface):
         response.success, response.message = True, 'enabled' if request.data else DISABLED
         return response
 
-    async def _park(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        if (move := self._parking) is None:
-            move = self._parking = Move(self.node)
+    def _park(self) -> None:
+        if self._parking is None:
             self.stage.park()
-            move.begin(self.node.settings[LimitParameters].max_speed)
+            self._parking = Move(self.node)
+            self._parking.begin(self.node.settings[LimitParameters].max_speed)
             if not (self._file and self._file.exists()):
                 self._note(PARKED)
-        failure = await move.done
-        response.success, response.message = not failure, failure or PARKED
-        return response
 
     def _note(self, reason: str | None) -> None:
         if self._file is None:

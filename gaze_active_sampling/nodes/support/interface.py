@@ -7,8 +7,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from rclpy.task import Future
-
 from ...signals import SECOND
 from .waiting import WaitingRoom
 
@@ -45,11 +43,10 @@ class Interface:
 
 
 class Move:
-    """A turn of the head that someone waits for. `done` gives '' on arrival, or else the reason."""
+    """A turn of the head that someone waits for."""
 
     def __init__(self, node: EyeballControllerNode) -> None:
         self._node = node
-        self.done = Future()
         self.began = self._free = time.monotonic_ns()
         self._allowed = _SPARE_TIME
 

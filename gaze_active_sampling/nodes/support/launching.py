@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 from ament_index_python import get_package_share_path
 from launch.action import Action
-from launch.actions import DeclareLaunchArgument, LogInfo, SetEnvironmentVariable, Shutdown
+from launch.actions import DeclareLaunchArgument, LogInfo, Shutdown
 from launch.events.process import ProcessExited
 from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
@@ -56,11 +56,6 @@ def declare_arguments(**own: tuple[str, str]) -> list[Action]:
         DeclareLaunchArgument(name, default_value=default, description=description)
         for name, (default, description) in (_ARGUMENTS | own).items()
     ]
-
-
-def stay_local() -> Action:
-    """Keep the processes that are started after this off the network."""
-    return SetEnvironmentVariable(*_local_only())
 
 
 def _local_only() -> tuple[str, str]:

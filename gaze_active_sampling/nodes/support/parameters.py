@@ -39,6 +39,7 @@ class TransportParameters(Parameters):
         'With any but raw, frames are on image_raw/<transport>. ffmpeg and foxglove carry H.264 '
         'or H.265.',
         choices=('raw', 'compressed', 'ffmpeg', 'foxglove'),
+        fixed=True,
     )
 
 
@@ -47,19 +48,23 @@ class ControlParameters(Parameters):
     """How the controller is tied to the robot."""
 
     drive: bool = parameter(
-        True, 'Command the head. With false, joints only serve to cancel its motion.'
+        True, 'Command the head. With false, joints only serve to cancel its motion.', fixed=True
     )
     base_frame: str = parameter(
         'base_link',
         'The tf frame that the head is mounted on, with x ahead and z up. Without tf, its origin '
         'is taken to be at the camera.',
+        fixed=True,
     )
     use_tf: bool = parameter(
         True,
         'Listen to tf, so that points may come in any frame. False saves the CPU that it takes.',
+        fixed=True,
     )
     hold_file: str = parameter(
-        '', 'Exists while the head is disabled, so that a restart leaves it so. Set by launch.'
+        '',
+        'Exists while the head is disabled, so that a restart leaves it so. Set by launch.',
+        fixed=True,
     )
 
 

@@ -13,6 +13,7 @@ from control_msgs.action import PointHead
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
 
 from ...attention.directions import distance
 from ...control.parameters import LimitParameters
@@ -38,6 +39,7 @@ class _Goal:
     handle: ServerGoalHandle
     number: int
     move: Move
+    failure: Future  # gives '' on success
     anchor: Anchor | None = None
     direction: Angles = (0.0, 0.0)
     turn: float = 0.0  # rad from where the head was when the goal began
@@ -84,9 +86,9 @@ class PointHeadAction(Interface):
             self._finish(outcome)
 
     async def _execute(self, handle: ServerGoalHandle) -> PointHead.Result:
-        goal = _Goal(handle, next(self._numbers), Move(self.node))
-        self.waiting.submit(partial(self._begin, goal), goal.move.done.set_result)
-        failure = await goal.move.done
+        goal = _Goal(handle, next(self._numbers), Move(self.node), Future())
+        self.waiting.submit(partial(self._begin, goal), goal.failure.set_result)
+        failure = await goal.failure
         if handle.is_cancel_requested:
             handle.canceled()
         elif failure:
@@ -125,7 +127,7 @@ class PointHeadAction(Interface):
             self.stage.point(None)
             if goal.anchor and not failure:
                 self.node.look_at.face(goal.anchor, goal.direction)
-            goal.move.done.set_result(failure)
+            goal.failure.set_result(failure)
 
     def _reachable(self, anchor: Anchor) -> Angles:
         pan, tilt = self.points.direction(anchor)
