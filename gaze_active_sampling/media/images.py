@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -32,16 +32,24 @@ def read_image(path: str | Path, decoder: Decoder | None = None) -> np.ndarray:
 
 def count_pages(path: str | Path) -> int:
     """How many pictures a file holds, as far as it can be read."""
+    return max(_survey(path)[0], 1)
+
+
+def _survey(path: str | Path) -> tuple[int, bool]:
+    """How many TIFF pages a file lists, and whether that list is whole."""
     pages = 0
-    with suppress(DamageError):
+    try:
         for _ in _pages(path):
             pages += 1
-    return max(pages, 1)
+    except DamageError:
+        return pages, False
+    return pages, True
 
 
 def read_pages(path: str | Path, decoder: Decoder) -> Iterator[np.ndarray | InputError]:
     """Each picture of a TIFF stack, or a file's one picture, or what is wrong with it."""
-    if count_pages(path) == 1:
+    pages, whole = _survey(path)
+    if pages == 0 or (pages == 1 and whole):
         try:
             yield read_image(path, decoder)
         except InputError as error:

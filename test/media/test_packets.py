@@ -1,9 +1,16 @@
+from functools import cache
+from types import SimpleNamespace as Message
+
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from samples import MS, START, BagBuilder, video_packets, walk
 
 from gaze_active_sampling.errors import InputError
+from gaze_active_sampling.media.decode import Decoder
+from gaze_active_sampling.media.packets import PacketDecoder
 from gaze_active_sampling.media.recording import open_recording
 
 FRAMES = list(walk(30, (168, 120)))  # a width whose rows the decoder pads
@@ -72,6 +79,24 @@ def test_a_damaged_packet_is_skipped_and_the_video_goes_on(tmp_path, junk):
     packets[9] = 9, junk
     recording = record(tmp_path, packets)
     assert (numbers_in(recording), recording.skipped) == ([*range(9), *range(10, 30)], 1)
+
+
+@cache
+def sound_packets():
+    return video_packets(FRAMES[:12], bf='0')
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 60), st.integers(0, 255)), max_size=9))
+def test_after_any_wrong_bytes_the_next_key_frame_is_whole(faults):
+    packets = [bytearray(data) for _, data in sound_packets()]
+    for number, place, value in faults:
+        packets[number][place % len(packets[number])] = value
+    decoder, images = PacketDecoder(), []
+    for number, data in enumerate(packets):
+        stamp = Message(sec=number, nanosec=0)
+        images += decoder.images(Message(timestamp=stamp, frame_id='', data=data, format='h264'))
+    good = [image for image in images + decoder.flush() if not isinstance(image, InputError)]
+    assert min(cv2.absdiff(Decoder().message(image), FRAMES[11]).mean() for image in good[-2:]) < 8
 
 
 def test_an_unknown_codec_is_named(tmp_path):

@@ -141,6 +141,8 @@ def test_a_tiff_stack_gives_each_page_also_in_a_folder_and_when_cut(tmp_path, fo
     with pytest.raises(DamageError, match='breaks off'):
         frames.extend(open_recording(cut(tmp_path / 'a.tif', 0.55)))
     np.testing.assert_array_equal([frame.image for frame in frames], pictures[:6])
+    with pytest.raises(DamageError, match='after frame 0'):
+        list(open_recording(cut(tmp_path / 'b.tif', 0.13)))
 
 
 @pytest.mark.parametrize(('cos', 'sin', 'turns'), [(0, 1, 1), (-1, 0, 2), (0, -1, 3)])
