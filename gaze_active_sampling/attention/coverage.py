@@ -14,8 +14,9 @@ from .zones import is_ignored
 _AROUND = 180  # cells in a full turn
 _CELL = math.tau / _AROUND
 _STALE_TIME = 5.0  # s in which a place regains half of its worth
-_OVERDUE_TIME = 22.0  # s after which a place soon outweighs any number of fresher ones
+_OVERDUE_TIME = 17.0  # s after which a place soon outweighs any number of fresher ones
 _OLDEST = 45.0  # s; older places count as this old
+_URGENCY = 10.0  # the worth of the best look once some place is that old
 _DISTANCE_COST = 1.0  # for each radian that the head must turn
 _TRAVEL_TIME = 20.0  # s by which a radian of parallax ages what was seen
 
@@ -63,7 +64,7 @@ class Coverage:
             np.abs(grid[0] - view.pan), np.abs(grid[1] - view.tilt)
         )
         # The best look is always worth 1, and more once some place has been neglected for long.
-        best = 1 + (float(age.max()) / _OVERDUE_TIME) ** 3
+        best = 1 + (_URGENCY - 1) * (float(age.max()) / _OLDEST) ** 3
         self._worth = shown * (best / max(float(shown.max()), 1e-9))
         self._corner = np.array([grid[0][0, 0], grid[1][0]])
 
