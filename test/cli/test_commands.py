@@ -110,7 +110,7 @@ def test_the_recorded_command_of_a_simulation_keeps_its_requests(gaze, tmp_path)
 
 def test_run_names_the_people_that_the_library_sees_with_a_given_eye_model(gaze, tmp_path):
     package = resources.files('gaze_active_sampling')
-    (tmp_path / '1,2').write_bytes((package / 'people/weights/default.npz').read_bytes())
+    (tmp_path / '1,2').write_bytes(next(package.glob('*/weights/default.npz')).read_bytes())
     portrait = cv2.resize(cv2.imread(str(package / 'sim/face.jpg')), (160, 184))
     frames = [np.roll(np.hstack([portrait] * 2), number, axis=1) for number in range(20)]
     write_folder(tmp_path / 'frames', frames)
