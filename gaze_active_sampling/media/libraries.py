@@ -13,8 +13,8 @@ from ..errors import InputError
 _FOR_A_SYSTEM_PYTHON = {
     'av': 'run sudo apt install python3-av',
     'rosbags': 'rosdep installs it as python3-rosbags-pip; see Libraries in docs/recordings.md',
-    'mcap': 'install it in a virtual environment; see Libraries in docs/recordings.md',
 }
+_ELSE = 'install it in a virtual environment; see Libraries in docs/recordings.md'
 
 
 def require(library: str, purpose: str) -> Any:
@@ -26,7 +26,7 @@ def require(library: str, purpose: str) -> Any:
             raise
     advice = f'run {sys.executable} -m pip install {library}'
     if _is_managed():
-        advice = _FOR_A_SYSTEM_PYTHON[library]
+        advice = _FOR_A_SYSTEM_PYTHON.get(library, _ELSE)
     raise InputError(f'{purpose} needs the Python library {library}: {advice}')
 
 
