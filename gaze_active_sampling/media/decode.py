@@ -147,7 +147,8 @@ class Decoder:
         """Pixels of any type as uint8. With `holes`, a 16-bit zero is no value."""
         self.unknown = None
         if pixels.dtype != np.uint8:
-            pixels, self.unknown = self._levels.to_bytes(pixels, holes)
+            with np.errstate(invalid='ignore', over='ignore'):  # a float may hold any bits
+                pixels, self.unknown = self._levels.to_bytes(pixels, holes)
         return pixels
 
 

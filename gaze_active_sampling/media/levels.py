@@ -95,8 +95,7 @@ def _roughness(pixels: np.ndarray, stride: int) -> float:
     """The usual difference between near pixels, which in a blank picture is its noise."""
     # Two apart, so that both are of one colour in a Bayer mosaic.
     left, right = pixels[::stride, :-2:stride], pixels[::stride, 2::stride]
-    with np.errstate(invalid='ignore', over='ignore'):
-        steps = np.abs(left.astype(float) - right)
+    steps = np.abs(left.astype(float) - right)
     steps = steps[(steps < _LARGEST) & (left != 0) & (right != 0)]
     return float(np.median(steps)) if len(steps) else 0.0
 
