@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -61,8 +61,9 @@ class Camera:
     ) -> Camera | None:
         """From the fields of a CameraInfo: K if it is valid, else P, else None."""
         size = int(width), int(height)
-        lens = tuple(map(float, d)) if any(d) else ()
-        fisheye = bool(lens) and model.lower() in ('equidistant', 'fisheye')
+        # With all its coefficients zero, the equidistant model is still no pinhole.
+        fisheye = len(d) > 0 and model.lower() in ('equidistant', 'fisheye')
+        lens = tuple(map(float, d)) if fisheye or any(d) else ()
         if lens and not fisheye:
             lens += (0.0,) * (5 - len(lens))
         for matrix, columns, distortion in ((k, 3, lens[:4] if fisheye else lens), (p, 4, ())):
@@ -81,7 +82,12 @@ class Camera:
 
     @cached_property
     def fov(self) -> tuple[float, float]:
-        """Horizontal and vertical field of view in radians, without the distortion."""
+        """Horizontal and vertical field of view in radians. Only a fisheye's distortion counts."""
+        if self.fisheye and self.distortion:
+            angles, radii = _fisheye_table(self.distortion)
+            halves = self.width / 2 / self.fx, self.height / 2 / self.fy
+            wide, high = (2 * np.interp(halves, radii, angles)).tolist()
+            return wide, high
         return 2 * math.atan(self.width / 2 / self.fx), 2 * math.atan(self.height / 2 / self.fy)
 
     def contains(self, pixel: Sequence[float]) -> bool:
@@ -107,30 +113,57 @@ class Camera:
             self, width=width, height=height, fx=self.fx * sx, fy=self.fy * sy, cx=cx, cy=cy
         )
 
-    def normalise(self, u: Any, v: Any) -> tuple[Any, Any]:
-        """Where a pixel's ray crosses the plane at unit depth. Takes numbers or 1-D arrays."""
+    def rays(self, u: Any, v: Any) -> tuple[Any, Any, Any]:
+        """The directions (x right, y down, z forward) of pixels, as numbers or 1-D arrays.
+
+        They are not of unit length. Only a fisheye's can point sideways or backwards.
+        """
+        x, y = (u - self.cx) / self.fx, (v - self.cy) / self.fy
         if not self.distortion:
-            return (u - self.cx) / self.fx, (v - self.cy) / self.fy
+            return x, y, 1.0
+        if self.fisheye:
+            angles, radii = _fisheye_table(self.distortion)
+            radius = np.hypot(x, y) + 1e-12
+            angle = np.interp(radius, radii, angles)
+            return x * np.sin(angle) / radius, y * np.sin(angle) / radius, np.cos(angle)
         import cv2  # here, because the nodes that only pass a camera on are smaller without it
 
-        undistort = cv2.fisheye.undistortPoints if self.fisheye else cv2.undistortPoints
         points = np.column_stack([u, v]).astype(np.float64)[:, None]
-        return _like(u, undistort(points, self.matrix, np.array(self.distortion)))
+        return *_like(u, cv2.undistortPoints(points, self.matrix, np.array(self.distortion))), 1.0
 
-    def project(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """The inverse of `normalise`."""
+    def project(self, x: Any, y: Any, z: Any) -> tuple[Any, Any]:
+        """The inverse of `rays`. What the camera cannot see lands outside the image."""
+        if self.fisheye and self.distortion:
+            sideways = np.hypot(x, y) + 1e-12
+            radius = np.interp(np.arctan2(sideways, z), *_fisheye_table(self.distortion))
+            return (
+                self.cx + self.fx * radius * x / sideways,
+                self.cy + self.fy * radius * y / sideways,
+            )
+        z = max(z, 1e-6) if isinstance(z, float) else np.maximum(z, 1e-6)
+        x, y = x / z, y / z
         if not self.distortion:
             return x * self.fx + self.cx, y * self.fy + self.cy
         import cv2
 
         # A lens polynomial folds back far outside the picture: follow it only as far as it holds.
         reach = 1.3 * math.hypot(self.width / self.fx, self.height / self.fy) / 2
-        beyond = np.maximum(np.hypot(x, y) / (1e3 if self.fisheye else reach), 1)
+        beyond = np.maximum(np.hypot(x, y) / reach, 1)
         rays = np.column_stack([x, y, beyond]).astype(np.float64)[:, None]
-        project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
-        pixels = project(rays, _NO_MOTION, _NO_MOTION, self.matrix, np.array(self.distortion))[0]
+        lens = np.array(self.distortion)
+        pixels = cv2.projectPoints(rays, _NO_MOTION, _NO_MOTION, self.matrix, lens)[0]
         centre = self.cx, self.cy
         return _like(x, (pixels - centre) * np.reshape(beyond, (-1, 1, 1)) + centre)
+
+
+@lru_cache(maxsize=8)
+def _fisheye_table(distortion: tuple[float, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Angles from the axis, and the radii in focal lengths at which the lens shows them."""
+    angles = np.linspace(0, math.pi, 1025)
+    radii = angles * np.polyval([*distortion[::-1], 1], angles**2)
+    # Beyond the calibrated angles the polynomial may fold back. It is made to keep rising.
+    steps = np.maximum(np.diff(radii, prepend=-angles[1]), 0.1 * angles[1])
+    return angles, steps.cumsum() - angles[1]
 
 
 def _like(given: Any, points: np.ndarray) -> tuple[Any, Any]:

@@ -49,9 +49,7 @@ def angles_towards(x: float, y: float, z: float) -> Angles:
 
 
 # One formula serves single points, for which NumPy is several times slower, and arrays.
-_SCALAR = SimpleNamespace(
-    sin=math.sin, cos=math.cos, arctan2=math.atan2, hypot=math.hypot, maximum=max
-)
+_SCALAR = SimpleNamespace(sin=math.sin, cos=math.cos, arctan2=math.atan2, hypot=math.hypot)
 
 
 @dataclass(frozen=True)
@@ -87,15 +85,15 @@ class View:
     # Pan only adds to the azimuth, which keeps angles continuous past ±π.
 
     def _unproject(self, u: Any, v: Any, xp: Any) -> tuple[Any, Any]:
-        x, y = _turn(*self.camera.normalise(u, v), self.roll)
-        z, y = _turn(1.0, y, self.tilt)
+        x, y, z = self.camera.rays(u, v)
+        x, y = _turn(x, y, self.roll)
+        z, y = _turn(z, y, self.tilt)
         return self.pan - xp.arctan2(x, z), xp.arctan2(y, xp.hypot(x, z))
 
     def _project(self, pan: Any, tilt: Any, xp: Any) -> tuple[Any, Any]:
         right, level = self.pan - pan, xp.cos(tilt)
         z, y = _turn(xp.cos(right) * level, xp.sin(tilt), -self.tilt)
-        z = xp.maximum(z, 1e-6)
-        return self.camera.project(*_turn(xp.sin(right) * level / z, y / z, -self.roll))
+        return self.camera.project(*_turn(xp.sin(right) * level, y, -self.roll), z)
 
 
 def _turn(a: Any, b: Any, angle: float) -> tuple[Any, Any]:

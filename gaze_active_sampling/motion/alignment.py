@@ -8,10 +8,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from ..geometry.camera import Camera
+
 STILL = np.eye(3)
 STILL.flags.writeable = False
 
 _TILES = 6, 5  # one corner a tile, so that no single object can supply most of them
+_QUARTERS = np.array([[[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]])
 _WINDOW = 8, 8
 _STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03
 _WEAKEST_CORNER = 2e-5
@@ -19,6 +22,7 @@ _FEWEST_CORNERS = 5
 LEAST_SPREAD = 0.17  # RMS radius of what counts as background, in picture diagonals
 _STILL_TOLERANCE = 0.06  # px
 _FIT_TOLERANCE = 0.7  # px
+_MOSTLY = 0.7  # the share of agreeing corners that needs no second fit
 # Keeps the fit near a plain shift in whatever the corners leave undetermined.
 _RIDGE = np.diag([0.01, 0.01, 1e-6, 0.01, 0.01, 1e-6, 0.02, 0.02])
 
@@ -28,6 +32,7 @@ class Alignment(NamedTuple):
 
     homography: np.ndarray  # from earlier pixels to later ones; `STILL` itself if it did not move
     anchors: np.ndarray  # the background's corners in the later picture, as x + iy
+    error: float = 0.0  # px by which a typical corner misses the homography
 
 
 def align(earlier: np.ndarray, later: np.ndarray, guess: np.ndarray = STILL) -> Alignment | None:
@@ -49,6 +54,14 @@ def confirm_still(earlier: np.ndarray, later: np.ndarray, anchors: np.ndarray) -
     )
     still = np.abs(arrived.view(np.complex64).ravel() - anchors) < _STILL_TOLERANCE
     return np.count_nonzero(still & (followed[:, 0] > 0)) >= 0.75 * len(anchors)
+
+
+def displacement(homography: np.ndarray, camera: Camera) -> float:
+    """The farthest, in pixels, that a homography moves the middle of any quarter of the picture."""
+    if homography is STILL:
+        return 0.0
+    points = _QUARTERS * (camera.width, camera.height)
+    return float(np.abs(cv2.perspectiveTransform(points, homography) - points).max())
 
 
 def warp(earlier: np.ndarray, homography: np.ndarray, later: np.ndarray) -> np.ndarray:
@@ -131,7 +144,29 @@ def _follow(
         guessed, guess = start, STILL  # a plain shift says nothing of the perspective
     correction, errors = _fit(guessed, end, width, height)
     agreeing = errors < _FIT_TOLERANCE
-    return Alignment(correction @ guess, end[agreeing]) if is_background(agreeing) else None
+    if agreeing.mean() < _MOSTLY:
+        # The fit starts from a shift, and does not find a zoom or a roll from there.
+        similar = _similarity(guessed, end)
+        turned = cv2.perspectiveTransform(guessed.view(np.float32).reshape(-1, 1, 2), similar)
+        second, others = _fit(turned.view(np.complex64).ravel(), end, width, height)
+        if np.count_nonzero(others < _FIT_TOLERANCE) > np.count_nonzero(agreeing):
+            correction, errors, agreeing = second @ similar, others, others < _FIT_TOLERANCE
+    if not is_background(agreeing):
+        return None
+    return Alignment(
+        correction @ guess, end[agreeing], float(np.sort(errors)[len(errors) * 3 // 5])
+    )
+
+
+def _similarity(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The median zoom and roll of all pairs of points, about the points' centre."""
+    first, second = np.triu_indices(len(start), 1)
+    ratios = (end[first] - end[second]) / (start[first] - start[second] + 1e-6)
+    gain = complex(np.median(ratios.real), np.median(ratios.imag))
+    shift = (1 - gain) * complex(start.mean())
+    return np.array(
+        [[gain.real, -gain.imag, shift.real], [gain.imag, gain.real, shift.imag], [0, 0, 1]]
+    )
 
 
 def _fit(

@@ -6,12 +6,16 @@ import math
 
 import numpy as np
 
-DELAYS = np.linspace(-0.5, 0.5, 101)  # s; negative where the joints' clock runs ahead
+# In seconds, and negative where the joints' clock runs ahead.
+DELAYS = np.concatenate([np.arange(-50, 50), np.arange(50, 161, 2)]) / 100
 
 _MEMORY = 4.0  # rad of travel
 _ENOUGH_TRAVEL = 0.15  # rad
 _ENOUGH_FRAMES = 5
-_TIME_TO_JUDGE = 1.2  # s of motion
+_TIME_TO_JUDGE = 2.5  # s of motion; longer than any delay, or a late picture would look opposed
+_PRIOR = 1 - 0.15 * np.abs(
+    DELAYS
+)  # moves that repeat fit several delays, and the least is likeliest
 _MOVE_TIME = 2.0  # s
 _OPPOSED = -0.85  # correlation
 
@@ -71,7 +75,9 @@ class DelayEstimator:
         xx, xy, yy = xx - x * x / time + 1e-9, xy - x * y / time, yy - y * y / time + 1e-9
         # A delay that reaches past the last joints sees only part of each turn.
         explained = (xy * xy / xx).sum(1) * (min(-self._lead, 0) - 1e-3 <= DELAYS)
-        best = int(explained.argmax())
+        best = int((explained * _PRIOR).argmax())
+        # Pictures that follow an axis at some delay do not prove it reversed at another.
+        followed = (xy / np.sqrt(np.abs(xx * yy))).max(0)
         # Among so many delays, one fits a few frames by chance.
         if explained[best] > max(1 - self._frames / 50, 0.5) * yy[best].sum():
             self.best = best
@@ -81,6 +87,7 @@ class DelayEstimator:
         if self._seconds > _TIME_TO_JUDGE:
             # With rare readings a sound axis's speeds can look opposed, but not its whole moves.
             opposed = self._alike < -0.5 * self._either
+            opposed &= followed < -self.correlation
             pan, tilt = (opposed & (self.correlation < _OPPOSED) & (self.gain < -0.2)).tolist()
             self.reversed = pan, tilt
 

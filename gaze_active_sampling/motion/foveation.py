@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from ..signals import Pixel
+from ..errors import InputError
+from ..signals import Frame, Pixel
 
 CELL = 4  # working pixels to one cell of the energy, surprise and priority maps
+UNKNOWN = -1.0  # the energy of a cell that could not be measured
+_LEAST_KNOWN = 160  # of 255: the share of a working pixel that must have a value
+_SURROUND = np.ones((3, 3), np.uint8)
 _BOX = np.full(3, 1 / 3, np.float32)  # OpenCV 4's own `blur` takes twice as long
+
+
+class Pictures(NamedTuple):
+    """One frame on the two levels of the pyramid, in uint8 grey."""
+
+    fine: np.ndarray
+    working: np.ndarray
+    hidden: np.ndarray | None  # the working pixels that say nothing about the scene
+    stamp: int
 
 
 def working_size(width: int, height: int, working_width: int) -> tuple[int, int]:
@@ -22,16 +36,36 @@ def working_size(width: int, height: int, working_width: int) -> tuple[int, int]
     return columns * CELL, rows * CELL
 
 
-def shrink(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """The top of a three-level pyramid, in grey. Of a large frame, only some rows are read."""
-    width, height = size
-    stride = max(len(image) // (3 * height), 1)
-    image = image[(stride - 1) // 2 :: stride]
-    if image.ndim == 3:
-        image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-    image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+def pyramid(image: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    """A frame in grey at twice `size`, and at `size`. Of a large frame, only a part is read."""
+    fine = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    if fine.ndim == 3:
+        fine = cv2.cvtColor(fine, cv2.COLOR_BGR2GRAY)
     # Smoother than a plain mean of four pixels, whose aliasing would look like motion in a turn.
-    return cv2.resize(cv2.sepFilter2D(image, -1, _BOX, _BOX), size, interpolation=cv2.INTER_AREA)
+    smooth = cv2.sepFilter2D(fine, -1, _BOX, _BOX)
+    return fine, cv2.resize(smooth, size, interpolation=cv2.INTER_AREA)
+
+
+def pictures_of(frame: Frame, size: tuple[int, int]) -> Pictures:
+    """A frame's pyramid. Small holes are filled from around them, and the others are hidden."""
+    unknown = frame.unknown
+    if unknown is None:
+        return Pictures(*pyramid(frame.image, size), None, frame.stamp)
+    shape = frame.image.shape[:2]
+    if not (isinstance(unknown, np.ndarray) and unknown.dtype == bool and unknown.shape == shape):
+        raise InputError(f"unknown must be a bool array of the image's height and width, {shape}")
+    known = (~unknown).view(np.uint8) * np.uint8(255)
+    masked = cv2.bitwise_and(frame.image, frame.image, mask=known)
+    sums, shares = pyramid(masked, size), pyramid(known, size)
+    working = cv2.divide(sums[1], shares[1], scale=255)
+    hidden = cv2.erode(shares[1], _SURROUND) < _LEAST_KNOWN
+    # The fine level has too few pixels to average over, so holes leave it nothing of its own.
+    return Pictures(cv2.resize(working, None, fx=2, fy=2), working, hidden, frame.stamp)
+
+
+def shrink(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """The top of the pyramid."""
+    return pyramid(image, size)[1]
 
 
 class Fovea:

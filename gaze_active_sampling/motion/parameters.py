@@ -44,56 +44,77 @@ class CameraParameters(Parameters):
 
 @dataclass(frozen=True)
 class FlowParameters(Parameters):
-    """Foveation, alignment and optical flow."""
+    """How motion is measured."""
 
     working_width: int = parameter(
         160,
-        'Width of the pyramid level that flow is measured on, for a 4:3 picture; '
-        'other shapes get the same area.',
+        'Width of the pyramid level that motion is measured on, for a 4:3 picture; other shapes '
+        'get the same area. Raise it to see still smaller movers, at more CPU time.',
         'px',
         limits=(64, 640),
     )
     fovea_size: float = parameter(
-        0.5,
-        'σ of the sharp region about the fixation.',
+        0.25,
+        'Radius of the fovea, the sharp region about the gaze. Raise it to see tiny movers '
+        'further from the gaze while the camera turns, at more CPU time.',
         'short sides',
         limits=(0.01, 10),
-        paper=0.25,
-    )
-    peripheral_blur: float = parameter(
-        0.8, 'σ of the blur far from the fixation.', 'working px', limits=(0.1, 8), paper=1.5
     )
     stabilise: bool = parameter(
-        True, "Cancel the camera's own rotation and shake from the pictures.", paper=False
+        True,
+        "Measure the camera's turn, shake, zoom and travel from the pictures, and cancel them. "
+        'Otherwise only the turn that the joints report is cancelled.',
+        paper=False,
     )
     adapt_to_light: bool = parameter(
         True, 'Cancel changes of exposure, and mains flicker.', paper=False
     )
     flow_baseline: float = parameter(
         0.11,
-        'Flow is measured against the oldest frame within this time. 0 takes the last frame.',
+        'A frame is compared with the oldest one within this time; 0 takes the last frame. '
+        'Raise it to see slower movers, at the price of a later response.',
         's',
         limits=(0, 1),
         paper=0.0,
     )
-    flow_model_noise: float = parameter(
-        0.08, 'σ₁: variance of the flow within a window.', 'working px²', limits=(0, 10)
-    )
-    flow_image_noise: float = parameter(
-        60.0,
-        'σ₂: variance of the change in brightness.',
-        'grey levels²',
-        limits=(0.01, 1e4),
-        paper=200.0,
-    )
-    flow_prior: float = parameter(
-        2.0, 'σₚ: variance of the prior on the flow.', 'working px²', limits=(0.01, 100)
-    )
     motion_floor: float = parameter(
         0.07,
-        'Flow below this is noise; the floor rises by itself in noisy or blurred frames. '
-        '0 keeps everything.',
+        'A shift of an edge by less than about this is noise. The floor rises by itself in noisy '
+        'or blurred frames. Raise it to ignore trembling things.',
         'working px',
         limits=(0, 5),
         paper=0.0,
+    )
+    plain_flow: bool = parameter(
+        False,
+        "Use the paper's motion energy, the squared optical flow of foveated frames. It takes "
+        'noise, rain and parallax for motion.',
+        paper=True,
+    )
+    peripheral_blur: float = parameter(
+        1.5,
+        'With `plain_flow`: σ of the blur far from the gaze. Raise it to see less there.',
+        'working px',
+        limits=(0.1, 8),
+    )
+    flow_model_noise: float = parameter(
+        0.08,
+        'With `plain_flow`: σ₁, the variance of the flow within a window. Raise it to give strong '
+        'edges less weight.',
+        'working px²',
+        limits=(0, 10),
+    )
+    flow_image_noise: float = parameter(
+        200.0,
+        'With `plain_flow`: σ₂, the variance of the change in brightness. Raise it to ignore '
+        'fainter things.',
+        'grey levels²',
+        limits=(0.01, 1e4),
+    )
+    flow_prior: float = parameter(
+        2.0,
+        'With `plain_flow`: σₚ, the variance of the prior on the flow. Raise it to believe faster '
+        'flow on less evidence.',
+        'working px²',
+        limits=(0.01, 100),
     )

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from typing import NamedTuple
 
 import numpy as np
 
 from ..geometry.joint_history import JointHistory
+from ..geometry.view import Angles
 from ..signals import SECOND
 from .delay_estimator import DELAYS, DelayEstimator
 
-_AT_REST = 0.01  # rad that the joints may wander over all of DELAYS; more than one encoder step
+_AT_REST = 0.01  # rad that the joints may wander at rest; more than one encoder step
 _LONGEST_WAIT = 3 * SECOND // 2  # for joints; after it they have stopped, and the head with them
+_LONGEST_HOLD = 6 * SECOND // 5  # of one reading by a slow encoder; a longer one is a head at rest
+_NEARBY = 0.5  # s about the delay, within which the joints must rest
+_DOUBT_TIME = 30.0  # s by which the pull to the joints slows, for each rad that they may be off
 _SURE = 0.9  # correlation of joints and pictures
 _FOCAL_TOLERANCE = 0.06
 _DELAY_ERROR = 0.05  # s
@@ -37,7 +42,26 @@ class PoseFilter:
         self.joints = JointHistory()
         self.agreement = DelayEstimator(delay)
         self.reversals = (0, 0)
+        self._reading: tuple[int, Angles] | None = None  # the last
+        self._changed = 0  # the stamp at which the reading last changed
+        self._holds: deque[int] = deque([0], maxlen=3)  # how long readings were repeated of late
         self.restart(0)
+
+    def observe(self, stamp: int, angles: Angles) -> None:
+        """Take a reading of the joints.
+
+        A driver may repeat a slow encoder's reading under new stamps. A repeated reading therefore
+        counts for the earliest moment at which it can have been taken.
+        """
+        last, self._reading = self._reading, (stamp, angles)
+        if last and last[1] == angles and stamp >= self._changed:
+            if (taken := stamp - min(self._holds)) > self._changed:
+                self.joints.add(taken, angles)
+            return
+        if last and 0 <= last[0] - self._changed < _LONGEST_HOLD:
+            self._holds.append(last[0] - self._changed)
+        self._changed = stamp
+        self.joints.add(stamp, angles)
 
     def restart(self, stamp: int) -> None:
         """Start from the joints alone. What is known of the head's faults is kept."""
@@ -73,10 +97,9 @@ class PoseFilter:
             return
         turns = self._unsettled
         turns.append(_Turn(stamp, seconds, seen))
-        known = sum(self.joints.covers(t.stamp) or stamp - t.stamp > _LONGEST_WAIT for t in turns)
-        if known:
-            self._settle(turns[:known])
-            del turns[:known]
+        overdue = stamp - _LONGEST_WAIT - min(self._holds)
+        while turns and (self.joints.covers(turns[0].stamp) or turns[0].stamp < overdue):
+            self._settle(turns.pop(0))
         self.pose = self._settled
         self.at_rest = self.at_rest and not turns
         for turn in turns:
@@ -97,23 +120,25 @@ class PoseFilter:
         pose: np.ndarray = self.joints.before(stamp, np.array([self.agreement.delay]))[0]
         return pose
 
-    def _settle(self, turns: list[_Turn]) -> None:
-        now, before = (self.joints.before(t, DELAYS) for t in (turns[-1].stamp, self._stamp))
-        by_joints, joint_turn = now[self.agreement.best], (now - before)[self.agreement.best]
-        self.at_rest = bool(np.abs(before - now[0]).max() < _AT_REST)
-        earlier, self._settled, self._stamp = self._settled, by_joints, turns[-1].stamp
-        parts = [turn.seen for turn in turns if turn.seen is not None]
-        if len(parts) < len(turns):
+    def _settle(self, turn: _Turn) -> None:
+        agreement, (stamp, seconds, seen) = self.agreement, turn
+        now, before = (self.joints.before(t, DELAYS) for t in (stamp, self._stamp))
+        by_joints, joint_turn = now[agreement.best], (now - before)[agreement.best]
+        moved = np.abs(before - by_joints).max(1) >= _AT_REST
+        self.at_rest = not moved[np.abs(DELAYS - agreement.delay) <= _NEARBY].any()
+        earlier, self._settled, self._stamp = self._settled, by_joints, stamp
+        if seen is None:
             return
-        seen, seconds = sum(parts[1:], parts[0]), sum(turn.seconds for turn in turns)
         if self.at_rest:
             self.base_turn = self.base_turn + seen - joint_turn
+        else:
+            speed = max(math.hypot(*joint_turn), math.hypot(*seen)) / seconds
+            doubt = self.joints.doubt(stamp, agreement.delay)
+            pull = seconds / (seconds + 0.1 + 0.4 * speed + _DOUBT_TIME * doubt)
+            self._settled = pull * by_joints + (1 - pull) * (earlier + seen)
+        if not moved.any():
             return
-        speed = max(math.hypot(*joint_turn), math.hypot(*seen)) / seconds
-        pull = seconds / (seconds + 0.1 + 0.4 * speed)
-        self._settled = pull * by_joints + (1 - pull) * (earlier + seen)
-
-        self.agreement.add(now - before, seen, seconds, self.joints.lead(self._stamp))
+        agreement.add(now - before, seen, seconds, self.joints.lead(stamp))
         pan, tilt = self.agreement.reversed
         if pan or tilt:
             self.reversals = self.reversals[0] + pan, self.reversals[1] + tilt

@@ -1,4 +1,4 @@
-"""Which earlier picture a frame is compared with."""
+"""The earlier pictures that a frame is compared with."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..signals import SECOND
 from .alignment import STILL
 from .ego_motion import Step
 
-_MOST_KEPT = 32
+_MOST_KEPT = 64
 
 
 @dataclass
@@ -19,12 +19,13 @@ class Reference:
 
     picture: np.ndarray
     stamp: int
-    homography: np.ndarray  # from its pixels to the present picture's
     sweep: float  # the fastest that the head has moved the view since, in px/s
+    homography: np.ndarray  # from its pixels to the present picture's
+    movers: np.ndarray | None = None  # a map of the change that was believed at its time
 
 
 class ReferenceFrames:
-    """Keeps the pictures of the last `span` seconds.
+    """Keeps the pictures of the last two `span`s of seconds, and at least two pictures.
 
     From one frame of a fast camera to the next, a slow mover shifts less than the noise. Over a
     fixed time it shifts the same for every camera.
@@ -34,14 +35,29 @@ class ReferenceFrames:
         self._span = round(span * SECOND)
         self._kept: list[Reference] = []
 
-    def advance(self, picture: np.ndarray, stamp: int, step: Step) -> Reference | None:
-        """Add a picture; return the one to compare it with, or None if none can be aligned."""
-        kept = self._kept[-_MOST_KEPT:] if step.alignment else []
-        while len(kept) > 1 and stamp - kept[0].stamp > self._span:
-            del kept[0]
-        for earlier in kept:
+    @property
+    def at_rest(self) -> bool:
+        """Whether the camera has not moved since the oldest picture."""
+        return not self._kept or self._kept[0].homography is STILL
+
+    def follow(self, step: Step) -> None:
+        """Take the camera's motion up to a new frame. Without it, the pictures are of no use."""
+        if step.alignment is None:
+            self._kept = []
+            return
+        for earlier in self._kept:
             earlier.sweep = max(earlier.sweep, step.sweep)
-            if step.alignment and step.alignment.homography is not STILL:
+            if step.alignment.homography is not STILL:
                 earlier.homography = step.alignment.homography @ earlier.homography
-        self._kept = [*kept, Reference(picture, stamp, STILL, step.sweep)]
-        return kept[0] if kept else None
+
+    def before(self, stamp: int) -> list[Reference]:
+        """The oldest picture within one span of `stamp`, and the one twice as many pictures ago."""
+        kept = self._kept
+        count = max(sum(stamp - earlier.stamp <= self._span for earlier in kept), 1)
+        del kept[: -min(2 * count, _MOST_KEPT)]
+        return [kept[-count], kept[0]] if len(kept) > count else kept[:1]
+
+    def add(self, picture: np.ndarray, stamp: int, sweep: float) -> Reference:
+        """Keep the present frame's picture."""
+        self._kept.append(Reference(picture, stamp, sweep, STILL))
+        return self._kept[-1]

@@ -1,0 +1,141 @@
+"""Motion energy for a camera on a robot: the change that only a mover explains."""
+
+from __future__ import annotations
+
+import math
+
+import cv2
+import numpy as np
+
+from ..geometry.lens import Lens, Window
+from ..signals import SECOND, Pixel
+from .change import ChangeDetector, Level
+from .ego_motion import Step
+from .foveation import CELL, UNKNOWN, Pictures
+from .parameters import FlowParameters
+
+# Changes are in grey levels².
+_COARSE_NOISE, _FINE_NOISE = 0.3, 1.5
+_COARSE_SURROUND, _FINE_SURROUND = 7, 5  # px
+_FINE_SLIP = 0.2  # px
+_FINE_PERIOD = SECOND * 9 // 100
+_FINE_BASELINE = 2.0  # times `flow_baseline`
+_FINE_SPEED = 30.0  # px/s; in a faster turn, blur hides what only the fine level shows
+_SPECK, _CLEAR_SPECK = 10.0, 8.0  # the change that a speck counts for, and its own at half of that
+_CLEAR = 5.0  # the change at which a lone mover has a quarter of the greatest energy
+_CLEAR_IN_TRAVEL = 250.0
+_STRONG = 900.0  # a stronger change does not outshine the others any further
+_SURE = 5.0  # squared standard deviations from still parallax at which a change counts once
+_PEAK_TIME = 0.2  # s
+_GREATEST, _FAINTEST = 3.0, 1e-4  # energy
+_TURNING_TIME = 0.12  # s for which a mover that turns round may show no change
+_COLLAPSE = 0.1  # the share of the last frame's energy that is left then
+_NOTICEABLE = 0.01
+_SMOOTHING = cv2.getGaussianKernel(3, 0.7, cv2.CV_32F)
+
+
+class MoverEnergy:
+    """Finds movers on the working level, and small, slow ones on the level twice as fine."""
+
+    def __init__(self, params: FlowParameters) -> None:
+        self._fovea_size = params.fovea_size
+        baseline, adapt, floor = params.flow_baseline, params.adapt_to_light, params.motion_floor
+        coarse = Level(CELL, _COARSE_SURROUND, _COARSE_NOISE, floor)
+        fine = Level(2 * CELL, _FINE_SURROUND, _FINE_NOISE, max(_FINE_SLIP, 2 * floor))
+        self._coarse = ChangeDetector(coarse, baseline, adapt)
+        self._fine = ChangeDetector(fine, _FINE_BASELINE * baseline, adapt)
+        self._specks: np.ndarray | None = None
+        self._fine_stamp = -_FINE_PERIOD
+        self._peak = 0.0
+        self._last: np.ndarray | None = None  # energy
+        self._held = 0.0  # s
+        self.is_sharp = False  # the last map's pictures were not blurred by a fast turn
+
+    def step(
+        self,
+        pictures: Pictures,
+        step: Step,
+        lens: Lens,
+        fixation: Pixel,
+        parallax: np.ndarray | None,
+    ) -> np.ndarray | None:
+        """The energy map, or None if no earlier picture can be aligned with this one.
+
+        `parallax` is each cell's evidence against a still scene, or None unless the camera travels.
+        """
+        self._coarse.follow(step)
+        self._fine.follow(step)
+        travelling = parallax is not None
+        change = self._coarse.measure(
+            pictures.working, pictures.stamp, step, lens, pictures.hidden, travelling=travelling
+        )
+        if change is None:
+            self._specks = self._last = None
+            return None
+        if travelling or step.shift > _FINE_SPEED * step.seconds:
+            self._specks = None
+        elif pictures.stamp - self._fine_stamp >= _FINE_PERIOD:
+            self._find_specks(pictures, step, lens, fixation, change.excess.shape)
+
+        if parallax is None:
+            excess = change.excess if self._specks is None else cv2.max(change.excess, self._specks)
+            energy = self._normalised(excess, _CLEAR + change.noise, _STRONG, step.seconds)
+        else:
+            own = _smooth(lens.distort(parallax)) / _SURE
+            excess = np.minimum(change.excess, _STRONG) * own * own
+            energy = self._normalised(excess, _CLEAR_IN_TRAVEL, math.inf, step.seconds)
+        energy = self._bridged(energy, step, lens)
+        self.is_sharp = change.sharp
+        return (
+            energy if change.known is None else np.where(change.known, energy, np.float32(UNKNOWN))
+        )
+
+    def _find_specks(
+        self, pictures: Pictures, step: Step, lens: Lens, fixation: Pixel, shape: tuple[int, ...]
+    ) -> None:
+        """Search the whole fine level while the camera rests, and else only the fovea."""
+        window = None if self._fine.at_rest else _fovea(shape, fixation, self._fovea_size)
+        hidden = None if pictures.hidden is None else pictures.hidden.repeat(2, 0).repeat(2, 1)
+        found = self._fine.measure(pictures.fine, pictures.stamp, step, lens, hidden, window)
+        self._fine_stamp, self._specks = pictures.stamp, np.zeros(shape, np.float32)
+        if found:
+            share = found.excess / (found.excess + _CLEAR_SPECK + found.noise)
+            self._specks[window or ...] = _SPECK * share
+
+    def _normalised(
+        self, excess: np.ndarray, clear: float | np.ndarray, strong: float, seconds: float
+    ) -> np.ndarray:
+        """Change over the sum of a `clear` one and the strongest, squared (divisive normalisation).
+
+        So a lone bird has as much energy as a lorry, and leaves beside a lorry have next to none.
+        """
+        excess = cv2.min(_smooth(excess), excess)  # a broad change counts for more than a point
+        peak = min(float(excess.max()), strong)
+        self._peak = max(peak, self._peak * math.exp(-seconds / _PEAK_TIME))
+        energy = _GREATEST * (excess / (clear + self._peak)) ** 2
+        return cv2.threshold(energy, _FAINTEST, 0, cv2.THRESH_TOZERO)[1]
+
+    def _bridged(self, energy: np.ndarray, step: Step, lens: Lens) -> np.ndarray:
+        """The last energy for a moment longer, if nearly all of it has vanished at once."""
+        last, self._held = self._last, self._held + step.seconds
+        vanished = last is not None and max(energy.max(), _NOTICEABLE) < _COLLAPSE * last.max()
+        if vanished and last is not None and step.alignment and self._held < _TURNING_TIME:
+            energy = np.maximum(energy, lens.carry(last, step.alignment.homography, 0))
+        else:
+            self._held = 0.0
+        self._last = energy
+        return energy
+
+
+def _smooth(cells: np.ndarray) -> np.ndarray:
+    return cv2.sepFilter2D(cells, -1, _SMOOTHING, _SMOOTHING)
+
+
+def _fovea(shape: tuple[int, ...], fixation: Pixel, size: float) -> Window:
+    """The cells within about `size` short sides of the fixation, moved to lie inside the map."""
+    side = min(max(round(2 * size * min(shape)), 8), min(shape))
+    top, left = (
+        min(max(round(at / CELL - side / 2), 0), count - side)
+        for at, count in zip(fixation[::-1], shape, strict=True)
+    )
+    return slice(top, top + side), slice(left, left + side)

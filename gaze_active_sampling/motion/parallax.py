@@ -1,0 +1,154 @@
+"""Tells movers from the parallax of still things while the camera travels."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ..geometry.camera import Camera
+from .alignment import STILL, Alignment, align, confirm_still, displacement
+from .dense_flow import DenseFlow, Flow
+from .ego_motion import Step
+from .epipolar import EpipolarModel
+from .foveation import CELL
+
+_PERIOD = 0.06  # s; the least time between two measurements
+_LEAST_SHIFT = 0.3  # px by which the background must move for the camera to travel
+_PROBE_PERIOD = 0.19  # s; the same while the camera seems only to turn
+_MEMORY = 0.25  # s over which a cell's evidence is averaged
+_FLOW_ERROR = 0.025  # px
+_LEAST_PARALLAX = 0.3  # px/s
+_HEAD_ERROR = 0.06  # share of the head's own sweep; a turning head needs more proof of travel
+_RIGID, _FLUID = 0.18, 0.55  # `Flow.misfit` of a rigid scene, and of one that cannot be
+_OCCLUSION = 0.5  # what each pixel of parallax adds to the first
+_LENIENCY = 1.5  # on both, once the camera travels
+_TURN_ERROR = 0.006  # what a turn leaves unexplained, as a share of the picture's speed
+_HOLD = 1.0  # s for which travel is assumed to go on after it was last seen
+_BLANK = 0.3  # 1/px²; a tile whose flow is no surer than this counts as still
+_TILES = 5, 4
+_DEPTH_RANGE = 3.0  # σ of a free-standing thing's parallax, over the typical one
+_CONTACT = 1.5  # the same over the parallax of what connects it to the picture's edge
+_LINE_ERROR = 0.2  # σ across an epipolar line, over the typical parallax
+_MOST = 9.0  # squared standard deviations that one measurement can count for, each way
+
+
+class _Key(NamedTuple):
+    picture: np.ndarray
+    stamp: int
+    homography: np.ndarray  # from its pixels to the present picture's
+    aligned: bool  # the homography was measured in every frame since
+
+
+class Parallax:
+    """Measures dense flow, and its distance from the nearest explanation by a still scene.
+
+    After the homography, a still point moves along its epipolar line. It moves about as far as
+    the rest of the scene does, or as far as whatever it stands on or hangs from.
+    """
+
+    def __init__(self) -> None:
+        self.travel = 0.0  # rad by which near things have shifted against far ones so far
+        self._flow, self._model = DenseFlow(), EpipolarModel()
+        self.restart()
+
+    def restart(self) -> None:
+        """The next picture does not continue the last."""
+        self._key: _Key | None = None
+        self._due = 0.0  # s
+        self._until = -math.inf  # s
+        self.evidence: np.ndarray | None = None  # squared standard deviations; None without travel
+
+    def step(self, picture: np.ndarray, camera: Camera, stamp: int, step: Step) -> None:
+        """Take a small uint8 picture without distortion, and update `evidence` and `travel`."""
+        key, now, alignment = self._key, stamp * 1e-9, step.alignment
+        if now > self._until:
+            self.evidence = None
+        if key and alignment:
+            if alignment.homography is not STILL:
+                key = key._replace(homography=alignment.homography @ key.homography)
+            self._key = key = key._replace(aligned=key.aligned and step.measured)
+            seconds = (stamp - key.stamp) * 1e-9
+            slow = displacement(key.homography, camera) < _LEAST_SHIFT
+            if seconds < (_PROBE_PERIOD if slow and key.aligned else _PERIOD):
+                return
+            # Slow travel is lost in the noise of one frame, so look across the whole interval.
+            found = key.homography
+            if slow and key.aligned:
+                found = _creep(key.picture, picture, alignment, camera)
+            if found is STILL and key.aligned:
+                self.evidence = None
+            else:
+                flow = self._flow.between(key.picture, picture, found, refit=not key.aligned)
+                self._take(flow, camera, now, seconds, step.sweep)
+                self._due = now + (_PROBE_PERIOD if self.evidence is None else 0)
+        self._key = _Key(picture, stamp, STILL, True) if now >= self._due else None
+
+    def _take(self, flow: Flow, camera: Camera, now: float, seconds: float, sweep: float) -> None:
+        typical, near = _spread(flow)
+        least = _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds
+        least += _TURN_ERROR * displacement(flow.homography, camera)
+        leniency = 1 if self.evidence is None else _LENIENCY
+        rigid = flow.misfit < min((_RIGID + _OCCLUSION * typical) * leniency, _FLUID)
+        if rigid and typical * leniency > least:
+            self._until = now + _HOLD
+            self.travel += near / camera.fx
+        elif self.evidence is None:
+            return
+        distance = self._distance(flow, 2 * typical + 0.02)
+        if self.evidence is None:
+            earlier = np.zeros_like(distance)
+        else:
+            origins = (flow.origins - (CELL - 1) / 2) / CELL
+            earlier = cv2.remap(self.evidence, origins, None, cv2.INTER_LINEAR)
+        self.evidence = earlier + (distance - earlier) * -math.expm1(-seconds / _MEMORY)
+
+    def _distance(self, flow: Flow, typical: float) -> np.ndarray:
+        """Each cell's squared Mahalanobis distance from the flows that a still point could have."""
+        nx, ny, across = self._model.fit(flow)
+        along = nx * flow.v - ny * flow.u
+        contact = np.where(along > 0, _connected(along), _connected(-along)).clip(0)
+        depth = (_DEPTH_RANGE * typical) ** 2 + (_CONTACT * contact) ** 2
+        off_line = across**2 / (flow.variance(nx, ny) + (_LINE_ERROR * typical) ** 2)
+        too_far = along**2 / (flow.variance(-ny, nx) + depth)
+        distance: np.ndarray = np.minimum(off_line, _MOST) + np.minimum(too_far, _MOST)
+        return (distance * flow.valid).astype(np.float32)
+
+
+def _creep(earlier: np.ndarray, later: np.ndarray, last: Alignment, camera: Camera) -> np.ndarray:
+    """The homography between two pictures that seem to be still; `STILL` if they are."""
+    if len(last.anchors) and confirm_still(earlier, later, last.anchors):
+        return STILL
+    found = align(earlier, later)
+    return (
+        found.homography
+        if found and displacement(found.homography, camera) > _LEAST_SHIFT
+        else STILL
+    )
+
+
+def _spread(flow: Flow) -> tuple[float, float]:
+    """The parallax in pixels of a typical part of the picture, and of a near one.
+
+    Each tile has one vote, so that a large mover does not pass for travel.
+    """
+    u, v = flow.u, flow.v
+    significance = flow.variance(-v, u) / (flow.xx * flow.yy - flow.xy**2)
+    length = np.hypot(u, v) * significance / (significance + 2)
+    weight = flow.valid / (flow.xx + flow.yy + 0.05)
+    sums, weights = (
+        cv2.resize(m, _TILES, interpolation=cv2.INTER_AREA) for m in (length * weight, weight)
+    )
+    tiles = np.sort(sums / (weights + _BLANK), axis=None)
+    return float(tiles[len(tiles) // 2]), float(tiles[len(tiles) * 4 // 5 - 1])
+
+
+def _connected(values: np.ndarray) -> np.ndarray:
+    """For each cell, the greatest level that `values` keep on a straight way to some edge."""
+    values, least = cv2.dilate(values, None), np.minimum.accumulate
+    upright = np.maximum(least(values), least(values[::-1])[::-1])
+    level = np.maximum(least(values, 1), least(values[:, ::-1], 1)[:, ::-1])
+    connected: np.ndarray = np.maximum(upright, level)
+    return connected
