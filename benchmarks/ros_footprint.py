@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import argparse
 import shutil
-import subprocess
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from trajectory_msgs.msg import JointTrajectory
@@ -19,8 +17,6 @@ from harness.session import Process, Session
 
 from .clips import print_table
 from .ros_speed import start_peer
-
-_ROOT = Path(__file__).resolve().parents[1]
 
 
 def megabytes(processes: Iterable[Process]) -> list[int]:
@@ -67,7 +63,7 @@ def memory(frames: int) -> Iterator[list[object]]:
             msg.Gaze, 'gaze', lambda gaze: latest.__setitem__(0, gaze.info.number), 1
         )
         session.start('virtual_head', image_size=[160, 120], frame_rate=240)
-        for count in frames // 100, frames // 10, frames // 2, frames:
+        for count in frames // 10, frames // 2, frames:
             while latest[0] < count:
                 time.sleep(1)
                 session.spin(0.01)
@@ -79,7 +75,13 @@ def first_command(launched: bool) -> float:
     with Session() as session:
         commands, start = session.record(JointTrajectory, 'joint_trajectory'), time.perf_counter()
         if launched:
-            session.run('ros2', 'launch', 'gaze_active_sampling', 'demo.launch.py')
+            session.run(
+                'ros2',
+                'launch',
+                'gaze_active_sampling',
+                'demo.launch.py',
+                f'domain_id:={session.domain}',
+            )
         else:
             session.start_stages()
             session.start('eye_search')
@@ -90,24 +92,15 @@ def first_command(launched: bool) -> float:
 
 def start_up() -> Iterator[list[object]]:
     """One row for each thing that a user waits for."""
-    yield ['Executables to first command', np.median([first_command(False) for _ in range(5)])]
+    yield ['Executables to first command', np.median([first_command(False) for _ in range(3)])]
     if shutil.which('ros2'):
-        yield ['`ros2 launch` to first command', np.median([first_command(True) for _ in range(5)])]
-    with TemporaryDirectory() as clone:
-        subprocess.run(['git', 'clone', '--quiet', _ROOT, clone], check=True)
-        # Without this shell's environment, as on a machine that has never seen the package.
-        clean = ['env', '-u', 'PYTHONPATH', '-u', 'LD_LIBRARY_PATH', '-u', 'AMENT_PREFIX_PATH']
-        clean += ['-u', 'CMAKE_PREFIX_PATH', '-u', 'COLCON_PREFIX_PATH']
-        for title in 'First', 'Second':
-            start = time.perf_counter()
-            subprocess.run([*clean, 'make', 'demo'], cwd=clone, check=True, capture_output=True)
-            yield [f'{title} `make demo` in a fresh clone', time.perf_counter() - start]
+        yield ['`ros2 launch` to first command', np.median([first_command(True) for _ in range(3)])]
 
 
 def main() -> None:
     """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--frames', type=int, default=30 * 3600, help='length of the long run')
+    parser.add_argument('--frames', type=int, default=20_000, help='length of the long run')
     parser.add_argument('--only', choices=('memory', 'start'))
     args = parser.parse_args()
     if args.only != 'start':

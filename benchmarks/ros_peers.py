@@ -1,4 +1,7 @@
-"""Empty rclpy nodes to compare with: `python -m benchmarks.ros_peers 0|1|2|3|service`."""
+"""Empty rclpy nodes to compare with: `python -m benchmarks.ros_peers 0|1|2|3|service KIND`.
+
+KIND is the namespace, and the executor: `events`, as our nodes use, or `default`, as `rclpy.spin`.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,8 @@ from rclpy.executors import ExternalShutdownException
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
+
+from gaze_active_sampling.nodes.support.spinning import spin
 
 # The first relay drops the pixels, so that only the first hop is large, as in our nodes.
 _HOPS = (
@@ -25,8 +30,8 @@ _HOPS = (
 def main() -> None:
     """Run one relay, or the service."""
     rclpy.init()
-    role = sys.argv[1]
-    node = rclpy.create_node(f'empty_{role}', namespace='empty')
+    role, executor = sys.argv[1:]
+    node = rclpy.create_node(f'empty_{role}', namespace=executor)
     if role == 'service':
         node.create_service(FindEyes, 'find_eyes', lambda request, response: response)
     else:
@@ -34,7 +39,10 @@ def main() -> None:
         publisher = node.create_publisher(next_kind, next_topic, 10)
         node.create_subscription(kind, topic, lambda m: publisher.publish(convert(m)), 10)
     with suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(node)
+        if executor == 'events':
+            spin(node)
+        else:
+            rclpy.spin(node)
 
 
 if __name__ == '__main__':

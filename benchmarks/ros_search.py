@@ -38,7 +38,7 @@ def run(title: str, seed: int, lockstep: bool) -> tuple[float, float]:
         head = session.run(*command, '--ros-args', *parameter_arguments(shared | own))
         if lockstep:
             # The head waits for the stages, and the run could be over before discovery is.
-            session.wait(lambda: session.node.count_publishers('ground_truth'))
+            session.meet('virtual_head')
             session.start_stages(**shared)
         session.wait(lambda: head.poll() is not None, 10 * duration, 'the virtual head')
         if head.returncode:
@@ -51,8 +51,8 @@ def run(title: str, seed: int, lockstep: bool) -> tuple[float, float]:
 def main() -> None:
     """Print the table, or be the virtual head for one run."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--seeds', type=int, default=5, help='in lock step')
-    parser.add_argument('--live-seeds', type=int, default=2, help='in real time, 80 s each')
+    parser.add_argument('--seeds', type=int, default=1, help='in lock step')
+    parser.add_argument('--live-seeds', type=int, default=1, help='in real time, 80 s each')
     parser.add_argument('--head', help=argparse.SUPPRESS)
     parser.add_argument('--ros-args', nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     args = parser.parse_args()

@@ -6,11 +6,9 @@ This process plays the camera and the head, with the middleware's default settin
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -21,7 +19,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from gaze_active_sampling import EyeSearch, msg
 from gaze_active_sampling.nodes.support.camera_output import camera_info, header_at
-from gaze_active_sampling.nodes.support.convert import image_message
+from gaze_active_sampling.nodes.support.convert import image_message, nanoseconds
 from gaze_active_sampling.signals import SECOND
 from harness.session import Process, Session
 
@@ -34,13 +32,13 @@ _WARM_UP = 45  # frames
 
 def cpu_seconds(processes: Iterable[Process]) -> float:
     """User and system time so far, of all threads."""
-    stats = (Path(f'/proc/{p.pid}/stat').read_text().rpartition(')')[2].split() for p in processes)
-    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf('SC_CLK_TCK')
+    # Linux's number for the CPU clock of another process, as clock_getcpuclockid gives it.
+    return sum(time.clock_gettime(~process.pid << 3 | 2) for process in processes)
 
 
-def start_peer(session: Session, role: object) -> Process:
+def start_peer(session: Session, role: object, executor: str = 'events') -> Process:
     """One of the empty nodes."""
-    return session.run(sys.executable, '-m', 'benchmarks.ros_peers', str(role))
+    return session.run(sys.executable, '-m', 'benchmarks.ros_peers', str(role), executor)
 
 
 class Chain:
@@ -53,7 +51,16 @@ class Chain:
         session.node.create_subscription(JointTrajectory, topic, self._on_command, 10)
         session.wait(lambda: self._images.get_subscription_count())
         self.command: JointTrajectory | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        """Start measuring afresh."""
         self.latencies: list[float] = []
+        self._cpu = cpu_seconds(self.processes)
+
+    def cpu(self) -> float:
+        """Seconds of CPU time since the start."""
+        return cpu_seconds(self.processes) - self._cpu
 
     def _on_command(self, command: JointTrajectory) -> None:
         self.command, self._answered = command, time.perf_counter()
@@ -68,7 +75,7 @@ class Chain:
 
 
 def latency(seconds: float, single_process: bool) -> Iterator[list[object]]:
-    """Our nodes steer a head that looks into PETS; the relays get each frame after them."""
+    """Our nodes steer a head that looks into PETS; four empty relays get each frame after them."""
     head = Scenario('people', {'image_size': (640, 480), 'frame_rate': 30.0}).head(0)
     with Session() as session:
         joints = session.node.create_publisher(JointState, 'joint_states', 10)
@@ -77,35 +84,45 @@ def latency(seconds: float, single_process: bool) -> Iterator[list[object]]:
             ours = Chain(session, '', [session.start('pipeline', **LIMITS)])
         else:
             ours = Chain(session, '', session.start_stages(**LIMITS).values())
-        empty = Chain(session, '/empty', [start_peer(session, hop) for hop in range(4)])
+        peers = [
+            Chain(session, f'/{kind}', [start_peer(session, hop, kind) for hop in range(4)])
+            for kind in ('default', 'events')
+        ]
+        chains = [ours, *peers]
         session.spin(3)
         for number in range(_WARM_UP + round(seconds / _PERIOD)):
             due = time.perf_counter()
             if number == _WARM_UP:
-                ours.latencies, empty.latencies = [], []
-                cpu_before = [cpu_seconds(chain.processes) for chain in (ours, empty)]
+                began = due
+                for chain in chains:
+                    chain.reset()
             header = header_at(stamp := time.time_ns())
             head.advance(stamp)
-            joints.publish(JointState(header=header, name=['pan', 'tilt'], position=head.joints()))
-            info.publish(camera_info(head.camera, header))
             image = image_message(head.picture(), header)
             image.encoding = 'rgb8'  # as most cameras; the swapped colours do not matter here
+            joints.publish(JointState(header=header, name=['pan', 'tilt'], position=head.joints()))
+            info.publish(camera_info(head.camera, header))
             ours.send(image)
             if ours.command:
-                point = ours.command.points[0]
-                head.command(tuple(point.positions), point.time_from_start.nanosec / SECOND)
-            time.sleep(max(due + 0.6 * _PERIOD - time.perf_counter(), 0))
-            empty.send(image)
+                points = ours.command.points
+                head.follow(
+                    [(nanoseconds(p.time_from_start) / SECOND, p.positions) for p in points]
+                )
+            for peer, share in zip(peers, (0.5, 0.75), strict=True):
+                time.sleep(max(due + share * _PERIOD - time.perf_counter(), 0))
+                peer.send(image)
             time.sleep(max(due + _PERIOD - time.perf_counter(), 0))
-        cores = [
-            (cpu_seconds(chain.processes) - before) / seconds
-            for chain, before in zip((ours, empty), cpu_before, strict=True)
-        ]
+        cores = [chain.cpu() / (time.perf_counter() - began) for chain in chains]
     name = '`pipeline`' if single_process else 'four nodes'
     for title, share in ('median', 50), ('99th percentile', 99):
-        a, b = (1e3 * np.percentile(chain.latencies, share) for chain in (ours, empty))
-        yield [f'Image to command, {name}, {title} (ms)', a, b, a / b]
-    yield [f'CPU of {name} (cores)', f'{cores[0]:.3f}', f'{cores[1]:.3f}', cores[0] / cores[1]]
+        times = [1e3 * np.percentile(chain.latencies, share) for chain in chains]
+        yield _with_ratios(f'Image to command, {name}, {title} (ms)', times)
+    yield _with_ratios(f'CPU of {name} (% of a core)', [100 * each for each in cores])
+
+
+def _with_ratios(title: str, values: list[float]) -> list[object]:
+    ours, default, events = values
+    return [title, ours, default, ours / default, events, ours / events]
 
 
 def full_hd(seconds: float) -> Iterator[list[object]]:
@@ -144,7 +161,7 @@ def round_trips(count: int) -> Iterator[list[object]]:
                 calls: list[Any] = [
                     (session.call, FindEyes, 'find_eyes', request),
                     (search.find, image),
-                    (session.call, FindEyes, 'empty/find_eyes', request),
+                    (session.call, FindEyes, 'events/find_eyes', request),
                 ]
                 for (call, *arguments), taken in zip(calls, times, strict=True):
                     start = time.perf_counter()
@@ -157,13 +174,14 @@ def round_trips(count: int) -> Iterator[list[object]]:
 def main() -> None:
     """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--seconds', type=float, default=30, help='length of each stream')
+    parser.add_argument('--seconds', type=float, default=15, help='length of each stream')
     parser.add_argument('--only', choices=('latency', 'pipeline', '1080p', 'service'))
     args = parser.parse_args()
     cv2.setNumThreads(1)
     for part in 'latency', 'pipeline':
         if args.only in (None, part):
-            header = ['640×480 at 30 Hz, moving head', 'Ours', 'Four empty relays', 'Ratio']
+            header = ['640×480 at 30 Hz, moving head', 'Ours', 'Relays, `rclpy.spin`', 'Ratio']
+            header += ['Relays, events executor', 'Ratio']
             print_table(header, latency(args.seconds, part == 'pipeline'))
     if args.only in (None, '1080p'):
         print_table(['1080p (Hz)', 'Frames', 'With a gaze', 'Cores'], full_hd(args.seconds))

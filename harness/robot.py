@@ -38,6 +38,11 @@ def towards(pan: float, tilt: float) -> PointStamped:
     return stamped('', (math.cos(pan), math.sin(pan), -math.tan(tilt)))
 
 
+def cue(point: PointStamped, **fields: Any) -> msg.Cue:
+    """A cue at a point."""
+    return msg.Cue(header=point.header, point=point.point, **fields)
+
+
 def detections(header: Header, *boxes: tuple[float, float, str]) -> Any:
     """A Detection2DArray of small boxes, each given as its centre and its class."""
     from vision_msgs.msg import Detection2D, Detection2DArray, ObjectHypothesisWithPose
@@ -74,15 +79,19 @@ class Robot:
     The head looks into the demo's square with nobody in it, unless `head` names another input.
     """
 
-    def __init__(self, session: Session, head: dict | None = None, **parameters: Any) -> None:
+    def __init__(
+        self, session: Session, head: dict | None = None, *arguments: str, **parameters: Any
+    ) -> None:
         self.session, self._publishers = session, {}
         self.truths = session.record(msg.GroundTruth, 'ground_truth')
         self.gazes = session.record(msg.Gaze, 'gaze')
         self.events = session.record(msg.Event, 'events')
         empty = session.folder / 'square.png'
         cv2.imwrite(str(empty), open_scene(None).picture(0))
-        self.nodes = session.start('pipeline', **parameters)
-        self.head = session.start('virtual_head', **{'input': empty} | SMALL_HEAD | (head or {}))
+        self.nodes = session.start('pipeline', *arguments, **parameters)
+        self.head = session.start(
+            'virtual_head', *arguments, **{'input': empty} | SMALL_HEAD | (head or {})
+        )
         session.wait(lambda: self.truths and self.gazes and self.gazes[-1].commanded)
         self._client: ActionClient | None = None
 

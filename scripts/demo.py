@@ -8,6 +8,7 @@ import signal
 import sys
 from collections import Counter
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import mean, median
 
@@ -24,7 +25,10 @@ from gaze_active_sampling.media.streams import stamp_of
 from gaze_active_sampling.nodes.support.inputs import profile
 from gaze_active_sampling.report.film import filming
 from gaze_active_sampling.sim.scenes import open_scene
+from harness.robot import cue, towards
 from harness.session import Session
+
+_CUE_TIME = 59.0  # s into the generated scene, by which the head has come to rest
 
 
 def run(args: argparse.Namespace) -> str:
@@ -42,8 +46,9 @@ def run(args: argparse.Namespace) -> str:
             30,
         )
         print(f'Starting the nodes on this machine, with ROS_DOMAIN_ID={session.domain}')
+        cues = node.create_publisher(msg.Cue, 'cue', 1)
         session.start_stages(faces=True)
-        links = 'motion', 'salience', 'choice', 'eyes', 'gaze_detail'
+        links = 'motion', 'salience', 'choice', 'tracks', 'annotations', 'cue'
         session.wait(
             lambda: (
                 ended(session)
@@ -51,7 +56,10 @@ def run(args: argparse.Namespace) -> str:
             ),
             what='the nodes to start',
         )
+        if find_spec('tf2_ros'):
+            session.start('head_frames')
         session.start('virtual_head', duration=duration, input=args.input or '')
+        cue_due = math.inf if args.input else _CUE_TIME
         bar = '{desc:16}{bar} {n:.0f}/{total:.0f} s'
         with tqdm(total=duration, bar_format=bar, disable=None, leave=False) as progress:
             while not ended(session):
@@ -59,6 +67,11 @@ def run(args: argparse.Namespace) -> str:
                 if truths:
                     progress.n = truths[-1].time
                     progress.set_description_str(truths[-1].phase)
+                    if truths[-1].time > cue_due:
+                        cue_due = math.inf
+                        # Like a sound from the side that the head is not facing.
+                        side = -math.copysign(0.8, truths[-1].pan)
+                        cues.publish(cue(towards(side, 0.0), duration=3.0))
         session.spin(0.2)
     return summary(gazes, truths, len(commands))
 

@@ -8,5 +8,5 @@ unset PYTHONPATH LD_LIBRARY_PATH AMENT_PREFIX_PATH _ROS_WHEELS_BOOTSTRAP_COMPLET
 scripts/apt.sh python3-venv
 [[ -x .venv-plain/bin/python ]] || /usr/bin/python3 -m venv .venv-plain
 . .venv-plain/bin/activate
-python -m pip install --quiet --upgrade --upgrade-strategy eager --editable . pytest hypothesis ${WITH:-}
+python -m pip install --quiet --upgrade --upgrade-strategy eager --editable . pytest pytest-xdist hypothesis ${WITH:-}
 pytest --ignore test/gazebo "$@"

@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from gaze_active_sampling.media.intrinsics import read_camera
 from gaze_active_sampling.nodes.support import convert
 from gaze_active_sampling.nodes.support.arguments import widen_lists
 from gaze_active_sampling.nodes.support.camera_output import camera_info
-from gaze_active_sampling.signals import FrameInfo
+from gaze_active_sampling.signals import Eyes, Face, FrameInfo, Person
 
 angles = st.floats(-7, 7)
 counts = st.integers(0, 2**31)
@@ -41,6 +42,25 @@ infos = st.builds(
     delay=angles,
     reversals=st.tuples(counts, counts),
 )
+pairs = st.tuples(angles, angles)
+faces = st.builds(Face, pairs, pairs, angles, angles, st.tuples(st.booleans(), st.booleans()))
+# Every field that Person has, so that one which no message carries fails here.
+kinds = {'id': counts, 'face': st.none() | faces, 'in_view': st.booleans(), 'face_offset': pairs}
+people = st.lists(
+    st.builds(Person, **{field.name: kinds.get(field.name, angles) for field in fields(Person)}),
+    max_size=3,
+    unique_by=lambda person: person.face and person.face.left,
+)
+
+
+def in_numpy(value):
+    """A signal with NumPy's scalars for Python's, as arithmetic on arrays leaves them."""
+    if is_dataclass(value):
+        own = (field.name for field in fields(value) if field.init)
+        return replace(value, **{name: in_numpy(getattr(value, name)) for name in own})
+    if isinstance(value, tuple):
+        return tuple(map(in_numpy, value))
+    return np.array(value)[()] if isinstance(value, int | float) else value
 
 
 def sent(message):
@@ -57,6 +77,14 @@ def choice():
 @given(infos)
 def test_frame_info_survives_the_wire_bit_for_bit(info):
     assert convert.read_info(sent(convert.info_message(info))) == info
+
+
+@given(infos, people)
+def test_tracks_survive_the_wire_bit_for_bit_whatever_types_their_numbers_have(info, known):
+    eyes = Eyes(info, tuple(person.face for person in known if person.face), tuple(known))
+    written = in_numpy(eyes)
+    message = convert.tracks_message(written, header(0), convert.info_message(written.info))
+    assert convert.read_tracks(sent(message)) == eyes
 
 
 @given(cameras)

@@ -9,14 +9,10 @@ from rig import header
 
 from gaze_active_sampling import msg
 from gaze_active_sampling.signals import SECOND
-from harness.robot import Robot, detections, stamped, towards
+from harness.robot import Robot, cue, detections, stamped, towards
 
 CAMERA = 'camera_optical_frame'
 STAY = {'directed_time': 60, 'use_tf': False}
-
-
-def cue(point, **fields):
-    return msg.Cue(header=point.header, point=point.point, **fields)
 
 
 def picture_during_a_turn(robot):

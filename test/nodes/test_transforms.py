@@ -15,7 +15,7 @@ from std_msgs.msg import String
 from gaze_active_sampling import msg
 from gaze_active_sampling.nodes.support.inputs import profile
 from harness.base import Base
-from harness.robot import Robot, stamped
+from harness.robot import Robot, cue, stamped
 
 tf2_ros = pytest.importorskip('tf2_ros', reason='needs tf2_ros, which the ROS 2 wheels lack')
 
@@ -63,8 +63,7 @@ def test_a_point_in_odom_stays_in_the_room_and_one_from_a_sensor_goes_with_the_b
 
 def test_a_cue_in_odom_stays_in_the_room(robot):
     drawn, place = robot.session.record(msg.Annotations, 'annotations'), (20, 5, 1)
-    point = stamped('odom', place)
-    robot.send('cue', msg.Cue(header=point.header, point=point.point, duration=100.0))
+    robot.send('cue', cue(stamped('odom', place), duration=100.0))
     for yaw in 0, 0.8:
         robot.base.drive(lambda t, yaw=yaw: (0, 0, yaw))
         robot.session.wait(

@@ -38,6 +38,7 @@ _ARGUMENTS = {
     'image_transport': ('', 'raw, compressed, ffmpeg or foxglove.'),
     'camera_info_topic': ('', "By default camera_info beside the image's topic."),
     'joint_states_topic': ('joint_states', "The head's joints."),
+    'detections_topic': ('detections', "Another detector's boxes."),
 }
 # For the launch files that simulate a head.
 SIMULATION_ARGUMENTS = {
@@ -165,6 +166,7 @@ class Launcher:
         topics = {
             'image_raw': image,
             'camera_info': self.arguments['camera_info_topic'] or f'{folder}{slash}camera_info',
+            'detections': self.arguments['detections_topic'],
             'joint_states': self.arguments['joint_states_topic'],
         } | dict.fromkeys(COMMAND_TOPICS.values(), self.arguments.get('command_topic', ''))
         return [(name, topic) for name, topic in topics.items() if topic not in ('', name)]
