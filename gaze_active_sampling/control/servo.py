@@ -18,7 +18,6 @@ _FIRST_STEP = 0.02  # s
 _SHORTEST_STEP = 1e-4  # s
 _SETTLING_TIME = 0.75  # s of silence after which the head may be anywhere
 _LEASH_TIME = 0.3  # s at full speed by which a command may lead its joint
-_SHORTEST_LEASH = 0.12  # rad
 _RESERVE = 0.998  # share of the limits that is planned with, so that the gate rarely has to act
 _STOPS = 3  # a stop is repeated, in case one is lost
 
@@ -128,7 +127,7 @@ class PositionServo:
         if lead * (goal - position) <= 0:
             return speed
         unreported = feedback.period + self._lag()
-        leash = max(speed * _LEASH_TIME, _SHORTEST_LEASH)
+        leash = speed * _LEASH_TIME + 1.5 * SLACK
         return speed * clip(3 * (1 - (abs(lead) - speed * unreported) / leash), 0.0, 1.0)
 
     def _scale(self, stamp: int, now: int) -> float:

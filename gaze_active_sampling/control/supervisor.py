@@ -67,7 +67,7 @@ class MotionSupervisor:
 
     def observe_joints(self, angles: Angles, now: int) -> None:
         """Take the joints' latest reading of pan and tilt."""
-        commanded = self._servo.commanded
+        commanded = None if self._servo.released else self._servo.commanded
         expected = self._joints.to_angles(commanded) if commanded else None
         if self._feedback.observe(checked_angles(angles, 'joints'), now, expected):
             self._servo.observe(now)

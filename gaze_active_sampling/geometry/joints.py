@@ -18,6 +18,7 @@ SLOWEST_UPDATE = 1.5  # s between two reads of the encoders
 
 _NOISE = 0.05  # rad by which two readings of a joint at rest may differ
 _SPURT = 3.0  # rad/s by which a joint's speed may rise from one reading to the next
+_UNBIDDEN = 0.25  # rad by which a joint that is being led may move in another direction
 _PROOF_TIME = 0.25  # s for which readings must agree with each other after a jump
 _ERROR_VALUE = -1.0  # what flir_ptu_driver reports when the unit does not answer
 _ONE_TURN = math.tau + _NOISE
@@ -73,6 +74,7 @@ def nearest_turn(
 @dataclass(frozen=True)
 class _Reading:
     time: float  # s
+    raw: Angles  # as it was given
     angles: Angles  # unwrapped
     changed: float  # the time of the last reading that differed from the one before it
     steps: Angles = (0.0, 0.0)
@@ -85,8 +87,8 @@ class JointFilter:
     """Passes on the readings that a real head can have given, unwrapped.
 
     A joint moves continuously. A reading that jumps is therefore dropped, unless the readings after
-    it bear it out. A driver's error value and readings in degrees are dropped for as long as they
-    last. `reach` settles which turn the first reading is in; without it, it is taken as it is.
+    it bear it out. An error value is dropped for as long as it lasts, and readings in degrees
+    until `reset`. `reach` settles which turn the first reading is in.
     """
 
     def __init__(self, joints: JointParameters | None = None, reach: Reach | None = None) -> None:
@@ -99,7 +101,7 @@ class JointFilter:
         self._believed: _Reading | None = None
         self._rival: _Reading | None = None  # the last of the readings since a jump
         self._rival_since = 0.0
-        self._in_degrees = False
+        self._has_jumped = self._in_degrees = False
         self._too_fast = 0  # readings in a row
         self._raw = 0.0, (0.0, 0.0)  # the time and joint values that speed is judged from
 
@@ -116,32 +118,41 @@ class JointFilter:
         if (axis_in_error := self._error_axis(values, angles, expected)) is not None:
             return self._drop(axis_in_error, values, "which is a driver's error value")
         if last is None:
-            reading = _Reading(time, (self._first(0, angles), self._first(1, angles)), time)
+            reading = _Reading(time, angles, self._in_reach(angles, angles), time)
         else:
             reading, jumped = _follow(last, time, angles, expected)
             if jumped is not None:
+                # Zero is also a true pose, to which the readings may return after wrong ones.
+                proven = math.isfinite(last.period) and not self._has_jumped
+                if (values == (0.0, 0.0) and proven) or _is_code(values[jumped]):
+                    return self._drop(jumped, values, "which is a driver's error value")
                 if (borne_out := self._borne_out(reading)) is None:
                     return self._drop(jumped, values, 'a jump that no head can make')
-                reading = borne_out
+                reading = replace(borne_out, angles=self._in_reach(angles, borne_out.angles))
+                self._has_jumped = True
         self._believed, self._rival, self.problem = reading, None, None
         return reading.angles
 
     def _drop(self, axis: int, values: Angles, why: str) -> Angles | None:
         name = self._joints.joint_names[axis]
-        self.problem = f'the {AXES[axis]} joint {name!r} reads {values[axis]:.4g}, {why}'
+        self.problem = f'the {AXES[axis]} joint {name!r} reads {values[axis]:.5g}, {why}'
         return None
 
-    def _first(self, axis: int, angles: Angles) -> float:
+    def _in_reach(self, raw: Angles, near: Angles) -> Angles:
+        """A reading with no path to it, in the turn that is within reach and nearest to `near`."""
+        low, high = self._reach or ((-math.inf, -math.inf), (math.inf, math.inf))
         # An encoder that wraps never reads more than a turn.
-        if self._reach is None or abs(self._joints.to_joints(angles)[axis]) > _ONE_TURN:
-            return angles[axis]
-        return nearest_turn(angles[axis], angles[axis], self._reach[0][axis], self._reach[1][axis])
+        wraps = [abs(value) <= _ONE_TURN for value in self._joints.to_joints(raw)]
+        pan, tilt = (
+            nearest_turn(raw[a], near[a], low[a], high[a]) if wraps[a] else raw[a] for a in (0, 1)
+        )
+        return pan, tilt
 
     def _borne_out(self, reading: _Reading) -> _Reading | None:
         """The reading, if those since the jump have agreed with each other for long enough."""
         rival, self._rival = self._rival, replace(reading, speeds=(0.0, 0.0))
         if rival and reading.time >= self._rival_since:
-            followed, jumped = _follow(rival, reading.time, reading.angles)
+            followed, jumped = _follow(rival, reading.time, reading.raw)
             if jumped is None:
                 self._rival = followed
                 return followed if reading.time - self._rival_since >= _PROOF_TIME else None
@@ -185,6 +196,11 @@ class JointFilter:
             self._drop(racing[0], values, 'which cannot be radians: convert degrees to radians')
 
 
+def _is_code(value: float) -> bool:
+    """Whether a value looks like 999 or 65535, which drivers give for "unknown"."""
+    return abs(value) > _ONE_TURN and abs(value - round(value)) < 1e-9
+
+
 def _follow(
     last: _Reading, time: float, angles: Angles, expected: Angles | None = None
 ) -> tuple[_Reading, int | None]:
@@ -200,16 +216,19 @@ def _follow(
     period = min(max(gap, 0.8 * usual), seconds)
     if not any(steps):
         repeats = last.repeats or max(last.steps) > _NOISE
-        return _Reading(time, was, last.changed, period=period, repeats=repeats), None
+        return _Reading(time, angles, was, last.changed, period=period, repeats=repeats), None
 
     repeats = last.repeats and not any(last.steps)
     if repeats:
         seconds = max(seconds, min(time - last.changed, SLOWEST_UPDATE))
     speeds = steps[0] / seconds, steps[1] / seconds
-    reading = _Reading(time, unwrapped, time, steps, speeds, period, repeats)
+    reading = _Reading(time, angles, unwrapped, time, steps, speeds, period, repeats)
     for axis in 0, 1:
         sent = (expected or was)[axis] - was[axis]
         as_sent = abs(unwrapped[axis] - was[axis] - sent) < abs(sent)
-        if steps[axis] > _NOISE + (last.speeds[axis] + _SPURT) * seconds and not as_sent:
+        longest = _NOISE + (last.speeds[axis] + _SPURT) * seconds
+        if steps[axis] > (min(longest, _UNBIDDEN) if expected else longest) and not as_sent:
+            return reading, axis
+        if abs(angles[axis] - last.raw[axis]) > _ONE_TURN:
             return reading, axis
     return reading, None

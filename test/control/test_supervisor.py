@@ -190,7 +190,7 @@ def test_a_blocked_joint_is_not_pushed_and_the_head_resumes_once_it_is_free(driv
 def test_a_command_stays_near_a_joint_that_is_held_back():
     rig = Rig(pan_limits=(-3, 3))
     rig.connected = False
-    assert max(command.position[0] for command in rig.run(0.9, (3.0, 0.0))) < 0.55
+    assert max(command.position[0] for command in rig.run(0.9, (3.0, 0.0))) < 0.6
 
 
 def push(rig, pose, goal):

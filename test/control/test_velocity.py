@@ -59,6 +59,15 @@ def test_it_brakes_before_the_limits_with_joints_at_1_hz(gain, repeats):
     assert set(rig.reasons[31:]) == {None}
 
 
+def test_one_wrong_reading_at_1_hz_does_not_send_the_head_past_a_limit():
+    rig = Rig(PTZ, driver='velocity')
+    rig.report_every(30)
+    rig.run(7.5, (0.9, 0.0))
+    rig.supervisor.observe_joints((-0.7, 0.0), rig.now)
+    rig.run(3, (0.9, 0.0))
+    assert np.max(rig.poses) < 0.95
+
+
 def test_a_driver_that_turns_the_wrong_way_is_held():
     rig = Rig(driver='velocity')
     rig.head.obey = lambda command: rig.head.turn(tuple(-np.array(command.velocity)))

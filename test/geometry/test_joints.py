@@ -79,6 +79,29 @@ def test_the_error_value_is_known_by_the_drivers_own_number():
     assert "pan joint 'pan' reads -1" in believable.problem
 
 
+@pytest.mark.parametrize('error', [(0.0, 0.0), (999.0, 0.1), (0.8, 65535.0), (-1.0, -1.0)])
+def test_no_error_value_is_believed_however_long_it_lasts(error):
+    believable = JointFilter()
+    believed([0.8] * 10, believable=believable)
+    assert not any(believable.believe(k * SECOND // 50, error) for k in range(10, 500))
+    assert 'error value' in believable.problem
+    assert believable.believe(10 * SECOND, (0.8, 0.1)) == (0.8, 0.1)
+
+
+@pytest.mark.parametrize('wrong', [[999.0] * 20, [0.0] * 20 + [2.5] * 20 + [5.0] * 20])
+def test_wrong_readings_do_not_leave_the_true_ones_in_another_turn(wrong):
+    believable = JointFilter(reach=((-1.0, -0.5), (1.0, 0.5)))
+    assert believed(wrong + [-0.03] * 20, believable=believable)[-1] == pytest.approx(-0.03)
+
+
+@pytest.mark.parametrize('wrong', [[0.9], [0.0] * 20 + [0.9] * 20])
+def test_a_head_at_zero_is_believed_again_after_wrong_readings(wrong):
+    believable = JointFilter()
+    for k, pan in enumerate(wrong + [0.0] * 20):
+        last = believable.believe(k * SECOND // 50, (pan, 0.0))
+    assert last == (0, 0)
+
+
 @pytest.mark.parametrize(('size', 'rate'), [(9, 50), (30, 10), (170, 30), (60, 1)])
 def test_degrees_are_named_and_then_never_believed(size, rate):
     believable = JointFilter()
