@@ -46,7 +46,8 @@ class GazeSampler:
     ) -> None:
         self.settings = settings = Settings.load(preset, parameters)
         self._preset, self._overrides = preset, parameters
-        self._flow = FoveationFlow(settings.flow, settings.camera)
+        believable = settings.limits.joint_filter(settings.joints)
+        self._flow = FoveationFlow(settings.flow, settings.camera, believable)
         self._surprise = Surprise(settings.surprise, seed)
         self._regime = RegimeSelector(settings.regime, seed)
         self.controller = EyeballController(

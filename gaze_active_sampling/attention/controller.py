@@ -21,9 +21,9 @@ from .directions import distance, moved
 from .events import EventLog
 from .parameters import ShiftParameters, checked_number
 from .people import carried
-from .priority import NOTICEABLE, PriorityMap
+from .priority import PriorityMap
 from .requests import Request, Requests
-from .sources import Source, meeting_point, person_at
+from .sources import NOTICEABLE, Source, meeting_point, person_at
 from .walk import Walk
 from .workspace import Workspace
 from .zones import is_ignored

@@ -12,9 +12,10 @@ from .context import FrameContext
 from .panorama import Panorama
 from .parameters import ShiftParameters
 
-_STIRRING = 0.15  # worth
+_STIRRING = 0.2  # surprise
 _RANGE = 2.3  # FOA within which something that goes nowhere is taken to move about
 _AROUND = cv2.getStructuringElement(cv2.MORPH_RECT, (15, 15))
+_NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_RECT, (3, 3))
 _FRINGE = cv2.getStructuringElement(cv2.MORPH_RECT, (11, 11))
 _LULL = 3.0  # how much faster a lull undoes familiarity than motion builds it
 _FORGETTING_TIME = 0.5  # s of stillness all around that undo it, so that visitors do not add up
@@ -35,40 +36,41 @@ class Habituation:
 
     def weigh(
         self,
-        motion: np.ndarray,
+        surprise: np.ndarray,
         target: Angles | None,
         frame: FrameContext,
         params: ShiftParameters,
-    ) -> None:
-        """Learn from a map of the worth of motion, and take what is familiar out of it."""
+    ) -> np.ndarray:
+        """Learn from a surprise map, and give it back without what is familiar."""
         self._travel += frame.travel
         if self._travel > frame.foa:  # what was near now lies in another direction
             self._panorama, self._travel = Panorama(1), 0.0
-        familiarity = self._panorama.recall(frame.info, motion.shape)[0].reshape(motion.shape)
+        familiarity = self._panorama.recall(frame.info, surprise.shape)[0].reshape(surprise.shape)
         familiar = familiarity >= 1
         if frame.info.clear:
-            familiarity += frame.seconds * self._growth(motion, familiar, target, frame, params)
+            familiarity += frame.seconds * self._growth(surprise, familiar, target, frame, params)
             np.minimum(np.maximum(familiarity, 0, out=familiarity), _SETTLED, out=familiarity)
-        if familiar.any():
-            motion[cv2.dilate(familiar.view(np.uint8), _FRINGE).view(bool)] *= _RESIDUE
+        if not familiar.any():
+            return surprise
+        return np.where(cv2.dilate(familiar.view(np.uint8), _FRINGE), surprise * _RESIDUE, surprise)
 
     def _growth(
         self,
-        motion: np.ndarray,
+        surprise: np.ndarray,
         familiar: np.ndarray,
         target: Angles | None,
         frame: FrameContext,
         params: ShiftParameters,
     ) -> np.ndarray:
         rate = 1 / (params.habituation_time or math.inf)
-        stirring = motion > _STIRRING
+        stirring = cv2.dilate(surprise, _NEIGHBOURS) > _STIRRING
         around = cv2.dilate(stirring.view(np.uint8), _AROUND).view(bool)
-        growth = np.full(motion.shape, -_LULL * rate, np.float32)
+        growth = np.full(surprise.shape, -_LULL * rate, np.float32)
         growth[stirring] = rate
         if target and frame.driven and params.boredom_time:
             # A swing leaves each place at rest most of the time; only its path stays in one range.
             watched = frame.cells.near(*target, _RANGE * frame.foa) > math.exp(-0.5)
-            growth[watched.reshape(motion.shape)] = 1 / params.boredom_time
+            growth[watched.reshape(surprise.shape)] = 1 / params.boredom_time
         growth[familiar] = _SETTLING * max(rate, 1 / (params.boredom_time or math.inf))
         growth[~around] = -1 / _FORGETTING_TIME
         return growth

@@ -18,7 +18,6 @@ from .sources import PeopleSource, Source, SurpriseSource
 from .targets import Targets
 from .zones import is_ignored
 
-NOTICEABLE = 0.25  # the least worth that counts as something being there
 _FLOOR = 3e-4  # the worth of a place with nothing in it
 _HIGHEST = 1e6
 
@@ -42,9 +41,8 @@ class PriorityMap:
         cells, targets, zones = frame.cells, self.targets, params.ignore_zones
         if zones:
             surprise = surprise * ~is_ignored((cells.pan, cells.tilt), zones).reshape(cells.shape)
-        self._surprise.see(surprise, frame)
         watched = targets.current.direction if targets.current.sighted else None
-        self._habituation.weigh(self._surprise.values, watched, frame, params)
+        self._surprise.see(self._habituation.weigh(surprise, watched, frame, params), frame)
         self._people.see(targets.current.direction, frame, params.face_priority)
         self._cues.advance(frame, zones)
         stimulus = self._sum(cells)

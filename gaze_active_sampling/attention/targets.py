@@ -11,7 +11,7 @@ from ..geometry.view import Angles
 from .context import FrameContext
 from .directions import Directions, distance, moved, turn_between
 from .parameters import ShiftParameters
-from .sources import OUT_OF_VIEW_WIDTH
+from .sources import GONE, OUT_OF_VIEW_WIDTH
 
 _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
@@ -134,7 +134,7 @@ class Targets:
 
     def remembered(self, directions: Directions, frame: FrameContext) -> np.ndarray | float:
         """A peak on each target that the frame does not show, so that it stays on the map."""
-        missed = [t for t in (self.current, *self._earlier) if not t.sighted and t.worth > _FAINT]
+        missed = [t for t in (self.current, *self._earlier) if not t.sighted and t.worth > GONE]
         if not missed:
             return 0.0
         widths = [(OUT_OF_VIEW_WIDTH if t.hidden else _PEAK_WIDTH) * frame.foa for t in missed]

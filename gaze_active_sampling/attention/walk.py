@@ -12,7 +12,8 @@ from ..signals import Regime
 from .context import FrameContext
 from .directions import distance
 from .parameters import ShiftParameters
-from .priority import NOTICEABLE, PriorityMap
+from .priority import PriorityMap
+from .sources import GONE, NOTICEABLE
 from .stable import StableLaw
 
 _GREED = 8.0  # a candidate's chance goes with this power of its priority
@@ -81,12 +82,12 @@ class Walk:
             if not frame.driven and priority.strongest < startling:
                 return None
         # As a forager leaves a patch, the coin leans to Lévy as the target is used up or gone.
-        left = 1 - target.used if due and target.worth > NOTICEABLE / 2 else 0.0
+        left = 1 - target.used if due and target.worth > GONE else 0.0
         if self._random.random() > left and not params.blind:
             regime = Regime.LEVY
-        direction, worth = self._draw(priority, regime, frame)
-        if not (due or worth > startling):
+        if (shift := self._draw(priority, regime, frame, -1 if due else startling)) is None:
             return None
+        direction, worth = shift
 
         if not fixation.looked:
             priority.mark_seen()
@@ -108,7 +109,7 @@ class Walk:
 
     def _is_due(self, worth: float, frame: FrameContext) -> bool:
         fixation = self._fixation
-        if fixation.on_target and worth < NOTICEABLE / 2:
+        if fixation.on_target and worth < GONE:
             return True  # the target has vanished
         rest = _SETTLED_REST if fixation.settled else 1.0
         overdue = fixation.age - rest * fixation.length * self._params.fixation_time
@@ -116,9 +117,9 @@ class Walk:
         return overdue > (0 if seen or not frame.driven or self._params.blind else _PATIENCE)
 
     def _draw(
-        self, priority: PriorityMap, regime: Regime, frame: FrameContext
-    ) -> tuple[Angles, float]:
-        """One shift by a regime's law: where it leads, and the worth of what is there."""
+        self, priority: PriorityMap, regime: Regime, frame: FrameContext, least: float
+    ) -> tuple[Angles, float] | None:
+        """A shift by a regime's law to more than the `least` worth: its end, and that worth."""
         law = self._levy if regime is Regime.LEVY else self._brownian
         shifts = law.draw(self._params.candidates)
         if self._params.blind:  # Eq. 10
@@ -127,6 +128,9 @@ class Walk:
         # Few flights are short enough to stay on a target, so to stay is always a candidate.
         places = frame.workspace.walk(priority.targets.gaze, np.vstack([(0, 0), shifts]))
         values, worths = priority.at(places)
+        if worths.max() <= least:
+            return None
+        values *= worths > least
         odds = ((values / max(values.max(), 1e-9)).astype(np.float64) ** _GREED).cumsum()
         chosen = int(odds.searchsorted(self._random.random() * odds[-1]))
         pan, tilt = places.angles[chosen].tolist()
