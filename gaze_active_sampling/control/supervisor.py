@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 from ..geometry.joints import AXES, JointParameters, nearest_turn
 from ..geometry.view import Angles, checked_angles
@@ -32,6 +33,8 @@ class MotionSupervisor:
         self.reach = limits.reach(joints)
         self.enabled = True
         self.fault: str | None = None  # what holds the head until `enable`
+        # If given, this is read for each command in place of `now`, which is a little older.
+        self.clock: Callable[[], int] | None = None
         self._feedback = Feedback(joints, limits.joint_filter(joints))
         servo = VelocityServo if limits.driver == 'velocity' else PositionServo
         self._servo = servo(limits, self._feedback)
@@ -127,7 +130,7 @@ class MotionSupervisor:
         `pace`, in (0, 1], scales the speed, acceleration and jerk of a move. During a hold the
         answer is None, after a few stops for a head that takes velocities.
         """
-        servo, joints = self._servo, self._joints
+        servo, joints, now = self._servo, self._joints, self.clock() if self.clock else now
         if self.measured is None or self._silence_reason(now):
             return servo.halt(now)
         if not all(map(math.isfinite, (*goal, *velocity, pace))):

@@ -15,7 +15,7 @@ from .base import GazeNode
 from .driver_messages import message_type, messages, topic_suffixes
 from .trajectory_goals import GoalSender, GoalWatch, action_beside
 
-_LONGEST_DELAY = SECOND // 25  # between the gate's check of a position and its sending
+_LONGEST_DELAY = SECOND // 60  # between the gate's check of a position and its sending
 _WATCH_PERIOD = 0.05  # s between checks that a head which takes velocities need not be stopped
 _GRAPH_PERIOD = 0.5  # s
 _AT_REST = 2e-4  # rad
@@ -47,6 +47,8 @@ class HeadDriver:
         self._last: Command | None = None
         self._repeats = 0
         self._heard = False  # the driver has been seen to listen
+        if live:
+            supervisor.clock = time.monotonic_ns
         if live and (self._goals or limits.driver == 'joint_trajectory'):
             action = name if self._goals else action_beside(name)
             self._watch = GoalWatch(node, action, supervisor.share)
