@@ -16,8 +16,9 @@ _CELL = math.tau / _AROUND
 _STALE_TIME = 5.0  # s in which a place regains half of its worth
 _OVERDUE_TIME = 17.0  # s after which a place soon outweighs any number of fresher ones
 _OLDEST = 45.0  # s; older places count as this old
-_URGENCY = 10.0  # the worth of the best look once some place is that old
-_DISTANCE_COST = 1.0  # for each radian that the head must turn
+_URGENCY = 5.0  # the worth of the best look once some place is that old
+_CONTRAST = 3  # a power that sets the best look apart from its neighbours
+_DISTANCE_COST = 0.4  # for each radian that the head must turn
 _TRAVEL_TIME = 20.0  # s by which a radian of parallax ages what was seen
 
 
@@ -65,7 +66,7 @@ class Coverage:
         )
         # The best look is always worth 1, and more once some place has been neglected for long.
         best = 1 + (_URGENCY - 1) * (float(age.max()) / _OLDEST) ** 3
-        self._worth = shown * (best / max(float(shown.max()), 1e-9))
+        self._worth = best * (shown / max(float(shown.max()), 1e-9)) ** _CONTRAST
         self._corner = np.array([grid[0][0, 0], grid[1][0]])
 
     def worth(self, directions: Directions, frame: FrameContext) -> np.ndarray:

@@ -146,7 +146,7 @@ class ShiftParameters(Parameters):
     )
     settle_time: float = parameter(
         15.0,
-        'After this long with nothing happening, a driven head rests 11 times as long and turns '
+        'After this long with nothing happening, a driven head rests 13 times as long and turns '
         'gently. Raise it to search briskly for longer. 0 never settles.',
         's',
         limits=(0, 3600),
@@ -156,7 +156,7 @@ class ShiftParameters(Parameters):
     dwell_time: float = parameter(
         4.0,
         "A driven head uses up a target's worth in this much watching, and a gaze without a head "
-        'in a quarter of it. Raise it to stay longer with one target before others get their turn.',
+        'in a fifth of it. Raise it to stay longer with one target before others get their turn.',
         's',
         limits=(0, 3600),
     )

@@ -16,7 +16,7 @@ _FOA = 1 / 8  # of the view's short side
 # What is left of the worth of a place that the gaze must jump to, that the head must turn to,
 # and that the head can see but cannot face.
 _AFTER_A_JUMP = 0.75
-_AFTER_A_TURN = 0.35
+_AFTER_A_TURN = 0.3
 _OUT_OF_REACH = 0.15
 _HERE = 0.9  # FOA
 
