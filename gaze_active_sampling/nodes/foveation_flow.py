@@ -24,15 +24,16 @@ class FoveationFlowNode(GazeNode):
     def __init__(self) -> None:
         super().__init__('foveation_flow', stage=True)
         flow = self.declare(FlowParameters, self.reconfigure)
-        self._stage = FoveationFlow(flow, self.declare(CameraParameters, self.reconfigure))
-        self.declare(LimitParameters, self.reconfigure)
+        camera = self.declare(CameraParameters, self.reconfigure)
+        joints = self.declare(JointParameters)
+        self._believable = self.declare(LimitParameters, self.reconfigure).joint_filter(joints)
+        self._stage = FoveationFlow(flow, camera, self._believable)
         self._fixation: Pixel | None = None
         self._number = -1
         self._motion = self.output(msg.Motion, 'motion')
         self._travel, self._travelled = self.output(msg.Travel, 'travel'), 0.0
         self._overlay = OverlayPublisher(self)
         self.listen_to_stage(msg.Gaze, 'gaze', self._on_gaze)
-        joints = self.declare(JointParameters)
         self._camera = (
             LockstepInput(self, joints, self._on_frame)
             if self.lockstep
@@ -68,9 +69,11 @@ class FoveationFlowNode(GazeNode):
         self._overlay.match()
 
     def status(self) -> Status:
-        """Also name what holds up a frame in lock step."""
+        """Also name what holds up a frame in lock step, and joints that are not believed."""
         if isinstance(self._camera, LockstepInput) and (topic := self._camera.awaited()):
             return WARN, f'waiting in lock step for {topic}'
+        if problem := self._believable.problem:
+            return WARN, f'wrong joints: {problem}'
         return super().status()
 
 
