@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _TUNING_STEPS = 500
 _FULL_STEPS = 30_000
+_FOR_HEADS = 'heads', 'faces', 'classes', 'poses', 'hold_out'
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -106,6 +107,12 @@ def _add_head_arguments(parser: argparse.ArgumentParser) -> None:
         help='the YOLO classes of --heads that are heads (default: all)',
     )
     add(
+        '--poses',
+        action='store_true',
+        help='the CSV files of --faces have the columns pan and tilt: degrees by which a face is '
+        "turned to the picture's left, and up",
+    )
+    add(
         '--hold-out',
         nargs='+',
         default=[],
@@ -125,7 +132,7 @@ def run(args: argparse.Namespace) -> int:
     _check(args)
     trained, held_out = split([label for path in args.labels for label in read_labels(path)])
     heads = [one for path in args.heads for one in read_boxes(path, args.classes, args.hold_out)]
-    faces = [one for path in args.faces for one in read_boxes(path, (), args.hold_out)]
+    faces = [one for path in args.faces for one in read_boxes(path, (), args.hold_out, args.poses)]
     start = load_models(args.start) if args.start else Models()
     inputs = [*args.labels, *args.heads, *args.faces, *args.backgrounds]
     spare_inputs([args.out], [*inputs, args.start] if args.start else inputs)
@@ -148,8 +155,9 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError(f'--out must name a .npz file, not {args.out}')
     if args.kind == 'hebbian' and (args.steps or args.backgrounds or args.resume):
         raise InputError('--steps, --resume and --backgrounds are only for --kind default or heads')
-    if args.kind != 'heads' and (args.heads or args.faces or args.classes or args.hold_out):
-        raise InputError('--heads, --faces, --classes and --hold-out are only for --kind heads')
+    if args.kind != 'heads' and any(getattr(args, name) for name in _FOR_HEADS):
+        options = ', '.join('--' + name.replace('_', '-') for name in _FOR_HEADS)
+        raise InputError(f'{options} are only for --kind heads')
     if not (args.labels or args.heads or args.faces):
         others = ', --heads or --faces' if args.kind == 'heads' else ''
         raise InputError(f'there is nothing to learn from: give LABELS.csv{others}')

@@ -25,6 +25,7 @@ class Boxes:
     path: Path
     given: np.ndarray  # (N, 4): the centre's x and y, the width and the height
     relative: bool  # in shares of the image's sides, not in pixels
+    poses: np.ndarray | None = None  # (N, 2) rad: turned to the picture's left, and up
 
     def pixels(self, width: int, height: int) -> np.ndarray:
         """The boxes in pixels, for an image of this size."""
@@ -33,29 +34,38 @@ class Boxes:
 
 
 def read_boxes(
-    path: str | Path, classes: Collection[int] = (), held_out: Collection[str] = ()
+    path: str | Path,
+    classes: Collection[int] = (),
+    held_out: Collection[str] = (),
+    poses: bool = False,
 ) -> list[Boxes]:
     """A folder in YOLO's layout, or a CSV file with a row for each box.
 
-    Only `classes` count, if any are given. Rows whose `person` is in `held_out` are left out.
+    Only `classes` count, if any are given. Images with a `person` in `held_out` are left out.
+    With `poses`, the columns `pan` and `tilt` of a table are read, in degrees.
     """
     path = Path(path).expanduser()
-    images = list(_yolo(path, classes) if path.is_dir() else _table(path, held_out))
+    images = list(_yolo(path, classes) if path.is_dir() else _table(path, held_out, poses))
     if not any(len(image.given) for image in images):
         raise InputError(f'{path} has no boxes')
     return images
 
 
-def _table(path: Path, held_out: Collection[str]) -> Iterator[Boxes]:
+def _table(path: Path, held_out: Collection[str], poses: bool) -> Iterator[Boxes]:
     images: dict[Path, list[list[float]]] = {}
-    for row in read_table(path, COLUMNS, optional=['person']):
+    left_out, angles = set(), ('pan', 'tilt') if poses else ()
+    for row in read_table(path, COLUMNS + angles, optional=['person']):
         image = row_image(path.parent, row)
-        x, y, width, height = map(row.number, COLUMNS[1:])
+        x, y, width, height, *pose = map(row.number, COLUMNS[1:] + angles)
         if min(width, height) < 2:
             raise row.error('the box is under 2 px a side: give it in pixels')
-        if row.cells.get('person') not in held_out:
-            images.setdefault(image, []).append([x + width / 2, y + height / 2, width, height])
-    return (Boxes(image, np.array(boxes), False) for image, boxes in images.items())
+        images.setdefault(image, []).append([x + width / 2, y + height / 2, width, height, *pose])
+        if row.cells.get('person') in held_out:
+            left_out.add(image)
+    for image, rows in images.items():
+        if image not in left_out:
+            boxes, degrees = np.hsplit(np.array(rows), [4])
+            yield Boxes(image, boxes, False, np.radians(degrees) if poses else None)
 
 
 def _yolo(folder: Path, classes: Collection[int]) -> Iterator[Boxes]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -44,18 +45,17 @@ class Cascade(NetworkSet):
         """Every face in a picture."""
         # A quarter of the size shows eyes from about 14 px apart; small pictures get less shrunk.
         finest = min(max(min(retina.width, retina.height) // 64, 1).bit_length() - 1, 2)
-        proposed = self.propose(retina, whole_picture(retina.width, retina.height, finest))
+        regions = whole_picture(retina.width, retina.height, finest)
+        return self.examine(retina, self.propose(retina, regions))
+
+    def examine(self, retina: Retina, proposed: np.ndarray) -> Sightings:
+        """The faces at some guesses of the eyes."""
         glanced, chosen = self.glance(retina, proposed)
-        if not len(chosen):
-            return NOTHING
         eyes, scores = self.confirm(retina, glanced)
         best = distinct(eyes, scores, ACCEPTED, SAME_FACE)
-        if not len(best):
-            return NOTHING
+        found = self.sightings(retina, eyes[best], scores[best])
         path = [middles(proposed[chosen[best]]), middles(glanced[best]), middles(eyes[best])]
-        pupils, hidden = self.pupils(retina, eyes[best])
-        confidences = list(map(confidence, scores[best].tolist()))
-        return Sightings(np.column_stack([*path, pupils]), confidences, hidden)
+        return replace(found, paths=np.column_stack([*path, found.eyes]))
 
     def propose(self, retina: Retina, regions: list[Region]) -> np.ndarray:
         """Rough eyes wherever the periphery suspects a face in these regions."""
@@ -84,21 +84,29 @@ class Cascade(NetworkSet):
             scores[again] = (scores[again] + second) / 2
         return eyes, scores
 
-    def pupils(
-        self, retina: Retina, eyes: np.ndarray, mirror: bool = True
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The eyes, each moved to its pupil's centre and kept in the picture; and which are hidden.
+    def sightings(
+        self, retina: Retina, eyes: np.ndarray, scores: np.ndarray, mirror: bool = True
+    ) -> Sightings:
+        """Confirmed faces, with each eye moved to its pupil's centre and kept in the picture.
 
         A hidden eye stays where the whole face suggests it.
         """
+        if not len(eyes):
+            return NOTHING
         views = eye_views(retina, eyes)
         pupils = centre_pupils(self.networks['pupil'], views, eyes, mirror)
         hidden = retina.inside(eyes) != eyes
         if 'cover' in self.networks:
             hidden |= self.networks['cover'](views).reshape(-1, 2) > _HIDDEN
-        return retina.inside(np.where(hidden, eyes, pupils)), hidden
+        eyes = retina.inside(np.where(hidden, eyes, pupils))
+        return Sightings(eyes, list(map(confidence, scores.tolist())), hidden)
 
 
 def confidence(score: float) -> float:
     """A score on a scale from 0 to 1, where 0.5 is just enough to accept a face."""
     return 0.5 + 0.5 * math.tanh((score - ACCEPTED) / 4)
+
+
+def margin(confidence: float) -> float:
+    """By how much the score behind a confidence is enough to accept a face."""
+    return 4 * math.atanh(min(max(2 * confidence - 1, -0.999), 0.999))

@@ -54,6 +54,8 @@ def saccade(
     network: Network, field: Field, retina: Retina, eyes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Fixate each of (N, 2) guesses; return the corrected eyes and their N scores."""
+    if not len(eyes):
+        return eyes, np.empty(0)
     axis = axes(eyes)
     answers = network(adapt(field.look(retina, middles(eyes), axis)))[:, 0, 0]
     return eyes + axis[:, None] * eye_shifts(answers), answers[:, 0]

@@ -6,7 +6,7 @@ A head is a pair of points, as eyes are: its left and its right side, level with
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,12 +58,16 @@ LAYERS = {'wide': WIDE, 'glimpse': GLIMPSE.layers, 'close': CLOSE.layers}
 ASPECT = 1.21  # a head's height over its width
 SAME_HEAD = 0.5  # widths between two answers, below which they are one head
 
-# Scores are log odds. These were chosen on Hard Hat's `valid` pictures.
-PROPOSED = -1.5
-GLIMPSED = -1.0
-ACCEPTED = 1.5
-_DOUBTFUL = (-1.5, 4.0)  # a head with such a score is looked at again, in the mirror
+# These were chosen on Hard Hat's `valid` pictures. The networks' scores are log odds.
+PROPOSED = 0.0
+GLIMPSED = -0.5
+ACCEPTED = 1.3
+_GLIMPSE_SAY = 0.3  # its share of a head's score
+_DOUBTFUL = (-1.0, 5.0)  # a head with such a score is looked at again, in the mirror
+_UNSETTLED = 10.0  # the score lost for each width by which the last look moved the head
+_SHADOW, _SHADOW_REACH = 4.0, 1.1  # the score lost beside a better head, and within how many widths
 _MOST_PROPOSALS = 1000
+_LEGIBLE = 18  # px wide
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,35 @@ class Heads:
     def __getitem__(self, chosen: np.ndarray) -> Heads:
         return Heads(self.sides[chosen], self.scores[chosen], self.faces[chosen], self.eyes[chosen])
 
+    def __add__(self, other: Heads) -> Heads:
+        return Heads(
+            *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+    def best(self, threshold: float) -> Heads:
+        """One answer for each head with a score above `threshold`.
+
+        A view that is off a head still shows it, so an answer beside a better one counts for less.
+        """
+        heads = self[distinct(self.sides, self.scores, threshold, SAME_HEAD)]
+        if len(heads) < 2:
+            return heads
+        centres, widths = middles(heads.sides), axes(heads.sides).real
+        away = np.abs(centres[:, None] - centres) / np.maximum(widths[:, None], widths)
+        shadows = np.tril((_SHADOW_REACH - away) / (_SHADOW_REACH - SAME_HEAD), -1).max(axis=1)
+        heads = replace(heads, scores=heads.scores - _SHADOW * shadows)
+        return heads[heads.scores > threshold]
+
+    @property
+    def legible_eyes(self) -> np.ndarray:
+        """The `eyes` of the heads that are large enough to show any."""
+        return self.eyes[axes(self.sides).real >= _LEGIBLE]
+
+
+NO_HEADS = Heads(
+    np.empty((0, 2), complex), np.empty(0), np.empty(0, complex), np.empty((0, 2), complex)
+)
+
 
 class HeadFinder(NetworkSet):
     """Finds any number of upright heads: facing, in profile, from behind, masked or under a hat."""
@@ -88,11 +121,10 @@ class HeadFinder(NetworkSet):
     kind = 'heads'
     layers = LAYERS
 
-    def find(self, retina: Retina, finest: int = 1) -> Heads:
-        """Every head from about 10 pixels of the octave `finest` up, best first."""
+    def find(self, retina: Retina, finest: int, threshold: float = ACCEPTED) -> Heads:
+        """Every head from about 10 pixels of the octave `finest` up."""
         regions = whole_picture(retina.width, retina.height, finest)
-        heads = self.confirm(retina, self.glimpse(retina, self.propose(retina, regions)))
-        return heads[distinct(heads.sides, heads.scores, ACCEPTED, SAME_HEAD)]
+        return self.examine(retina, self.propose(retina, regions)).best(threshold)
 
     def propose(
         self,
@@ -111,17 +143,17 @@ class HeadFinder(NetworkSet):
         sides = zoomed(_corrected(centres, TYPICAL_WIDTH, answers), zooms[:, None])
         return sides[distinct(sides, answers[:, 0], threshold, SAME_HEAD / 2)]
 
-    def glimpse(
-        self, retina: Retina, guesses: np.ndarray, threshold: float = GLIMPSED
-    ) -> np.ndarray:
-        """The corrected sides of the guesses that are worth a close look, best first."""
+    def glimpse(self, retina: Retina, guesses: np.ndarray, threshold: float) -> Heads:
+        """The guesses that are worth a close look, corrected, best first."""
         heads = self.fixate(retina, guesses, 'glimpse')
-        return heads.sides[distinct(heads.sides, heads.scores, threshold, 0.7 * SAME_HEAD)]
+        return heads[distinct(heads.sides, heads.scores, threshold, 0.7 * SAME_HEAD)]
 
     def fixate(
         self, retina: Retina, guesses: np.ndarray, name: str = 'close', mirror: bool = False
     ) -> Heads:
         """One look at each guess. A guess outside the picture is first moved to its edge."""
+        if not len(guesses):
+            return NO_HEADS
         centres, widths = retina.inside(middles(guesses)), np.abs(axes(guesses))
         views = adapt(FIXATIONS[name].field.look(retina, centres, widths))
         answers = self.networks[name](views[:, :, ::-1] if mirror else views)[:, 0, 0]
@@ -133,16 +165,24 @@ class HeadFinder(NetworkSet):
         sides = _corrected(centres, widths, answers)
         return Heads(sides, answers[:, 0].astype(float), parts[:, 0], parts[:, 1:])
 
-    def confirm(self, retina: Retina, guesses: np.ndarray) -> Heads:
-        """`fixate`, and once more where the answer is doubtful."""
-        heads = self.fixate(retina, guesses)
-        again = (heads.scores > _DOUBTFUL[0]) & (heads.scores < _DOUBTFUL[1])
+    def examine(self, retina: Retina, guesses: np.ndarray, threshold: float = GLIMPSED) -> Heads:
+        """A glimpse, a close look, and another if in doubt. A true head holds still under them."""
+        glimpsed = self.glimpse(retina, guesses, threshold)
+        heads = self.fixate(retina, glimpsed.sides)
+        scores = heads.scores - _UNSETTLED * _moves(glimpsed.sides, heads.sides)
+        again = (heads.scores > _DOUBTFUL[0]) & (scores < _DOUBTFUL[1])
         if again.any():
-            second = self.fixate(retina, heads.sides[again], mirror=True)
-            heads.scores[again] = (heads.scores[again] + second.scores) / 2
+            first = heads[again]
+            second = self.fixate(retina, first.sides, mirror=True)
+            moves = _moves(first.sides, second.sides)
+            scores[again] = (first.scores + second.scores) / 2 - _UNSETTLED * moves
             heads.sides[again], heads.faces[again] = second.sides, second.faces
             heads.eyes[again] = second.eyes
-        return heads
+        return replace(heads, scores=scores + _GLIMPSE_SAY * (glimpsed.scores - scores))
+
+
+def _moves(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    return np.abs(after - before).max(axis=1) / axes(after).real
 
 
 def _corrected(centres: np.ndarray, widths: np.ndarray | float, answers: np.ndarray) -> np.ndarray:

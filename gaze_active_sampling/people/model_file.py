@@ -21,7 +21,7 @@ VERSION = 2  # version 1 had no head finder and no cover network
 EyeModel = Cascade | Hebbian
 
 _KINDS: dict[str, type[EyeModel]] = {Cascade.kind: Cascade, Hebbian.kind: Hebbian}
-_SHIPPED = Path(__file__).parent / 'weights'
+_SHIPPED = Path(__file__).parents[1] / 'eyes' / 'weights'
 _MOST_BYTES = 256 * 2**20  # unpacked; twenty times the larger shipped model
 # What zipfile and NumPy raise for bytes that are not what they claim to be.
 _DAMAGE = (

@@ -9,6 +9,8 @@ from typing import ClassVar, TypeVar
 import cv2
 import numpy as np
 
+_BATCH_PIXELS = 20_000  # at a time, so that the fields stay in the processor's cache
+_MANY_CELLS = 500
 _LARGEST_WEIGHT = 100  # training gives under 10, and far larger ones would overflow
 
 
@@ -49,6 +51,13 @@ class Network:
 
     def __call__(self, views: np.ndarray) -> np.ndarray:
         """(N, rows, columns, outputs) responses to (N, height, width) views."""
+        batch = max(_BATCH_PIXELS // (views.shape[1] * views.shape[2]), 1)
+        if len(views) <= batch:
+            return self._respond(views)
+        starts = range(0, len(views), batch)
+        return np.concatenate([self._respond(views[start : start + batch]) for start in starts])
+
+    def _respond(self, views: np.ndarray) -> np.ndarray:
         count, height, width = views.shape
         cells, cell_bytes = np.ascontiguousarray(views, np.float32), 4
         for layer, field_row, weights, biases in self._steps:
@@ -59,7 +68,11 @@ class Network:
                 shape = count, height, width, kernel
                 cells = np.ndarray(shape, field_row, cells, 0, strides).copy().view(np.float32)
             cells = np.dot(cells.reshape(-1, len(weights)), weights)
-            cells += biases
+            if len(cells) > _MANY_CELLS:  # NumPy is slow along a short last axis
+                rows = cells.reshape(count * height, -1)
+                rows += biases[None].repeat(width, axis=0).ravel()
+            else:
+                cells += biases
             if count and layer is not self.layers[-1]:
                 cv2.threshold(cells, 0, 0, cv2.THRESH_TOZERO, cells)
             cell_bytes = 4 * layer.channels
@@ -77,6 +90,9 @@ class NetworkSet:
 
     def __init__(self, networks: Mapping[str, Network]) -> None:
         self.networks = networks
+        # Once glibc has freed a block this large, it keeps smaller ones for reuse (see mallopt(3)).
+        # Otherwise half of a network's time goes on page faults in its temporary arrays.
+        np.empty(8 * 2**20, np.uint8)
 
     @classmethod
     def from_arrays(cls: type[_Set], arrays: Mapping[str, np.ndarray]) -> _Set:

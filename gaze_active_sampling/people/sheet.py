@@ -16,7 +16,7 @@ from .retina import Retina, adapt_locally
 BLANK = 110  # the grey between regions
 
 _BAND = 24_000  # pixels at a time, so that a layer's fields stay in the processor's cache
-_LEAST_ROWS = 24  # of outputs in a band, since neighbouring bands overlap
+_LEAST_BAND = 96  # rows of pixels, since neighbouring bands overlap
 
 
 class Region(NamedTuple):
@@ -74,7 +74,7 @@ class Scanner:
             source = retina.octave(octave)
             sheet[y : y + height, x : x + width] = source[top : top + height, left : left + width]
         contrast = self.adapt(sheet)
-        step = max(_BAND // sheet.shape[1] // self.stride, _LEAST_ROWS) * self.stride
+        step = max(_BAND // sheet.shape[1], _LEAST_BAND) // self.stride * self.stride
         bands = [
             network(contrast[None, top : top + step + self.field - self.stride])[0]
             for top in range(0, len(sheet) - self.field + 1, step)

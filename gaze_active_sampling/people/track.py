@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
-from ..signals import Face
+from .head import Head
 
 # Lengths are in widths of the head.
 _NOISE = 0.08  # of one measured place
@@ -22,6 +21,7 @@ _GLIMPSE_TIME = 0.15  # s between two looks that count as independent
 _EVIDENCE_TIME = 0.5  # s in which evidence fades, so that a steady look-alike never adds up
 _TRIAL_TIME = 0.3  # s in view unseen, after which a head that is not yet a person is dropped
 _LEAVING_TIME = 2.0  # s in view unseen, after which a person has left
+_WEAK_SIGHTING = 0.25  # how much of a miss a sighting is, for each unit of score that it lacks
 _MEMORY_TIME = 60.0  # s for which someone who stands still out of view is remembered
 
 _DRIFT_TIME = 0.7  # s
@@ -29,34 +29,6 @@ _JITTER = 0.1  # the drift that noise alone may give
 _BRISK = 0.4  # the drift of a head that counts as half moving
 _CALMING_TIME = 3.0  # s
 _FADING_TIME = 0.5  # s; the same while it is unseen
-
-
-@dataclass(frozen=True)
-class Head:
-    """A head in one picture. Points are complex pixels."""
-
-    centre: complex
-    width: float
-    score: float  # above 0 for a head that would be accepted in a single picture
-    middle: complex  # of the face, in any pose
-    eyes: tuple[complex, complex]  # a guess, unless there is a `face`
-    face: Face | None = None
-
-    @classmethod
-    def about(cls, face: Face, score: float) -> Head:
-        """The usual head for a face."""
-        left, right = complex(*face.left), complex(*face.right)
-        between, axis = (left + right) / 2, right - left
-        centre, middle = between + 0.1j * axis, between + 0.5j * axis
-        return cls(centre, 2.6 * abs(axis), score, middle, (left, right), face)
-
-    def moved(self, centre: complex, width: float) -> Head:
-        """The same head at another place and size."""
-        middle, left, right = (
-            centre + (point - self.centre) * width / self.width
-            for point in (self.middle, *self.eyes)
-        )
-        return Head(centre, width, self.score, middle, (left, right), self.face)
 
 
 def wrapped(step: complex) -> complex:
@@ -78,7 +50,7 @@ class Track:
         self.head = head  # as it was last seen
         self.age = 0.0  # s since it became a person
         self.unseen = 0.0  # s
-        self.missed = 0.0  # s of those in which it should have been seen
+        self.missed = 0.0  # s in which it should have been seen, since it last was for sure
         self.moving = 0.0
         self._evidence = head.score
         self._trail = direction  # follows the direction slowly
@@ -128,10 +100,10 @@ class Track:
         reach = min(least + 3 * variance**0.5, _RETURN_REACH if returning else most)
         away = abs(wrapped(direction - self.direction)) / self.width
         resized = max(abs(math.log(width / self.width)) - self._size_doubt, 0) / _SIZE_NOISE
-        if away > reach or resized > 3:
+        if away > reach or resized > 4.5:
             return math.inf
         # Heavy tails, since a head that turns shifts its measured centre by more than noise does.
-        return 3 * math.log1p(away**2 / variance / 4) + math.log(variance) + resized**2 / 2
+        return 3 * math.log1p((away**2 / variance + resized**2) / 4) + math.log(variance)
 
     def correct(self, direction: complex, width: float, head: Head) -> None:
         """Take a sighting."""
@@ -143,15 +115,18 @@ class Track:
         self.velocity += error * both / total
         kept = _NOISE**2 / total
         self._variances = place * kept, both * kept, speed - both**2 / total
-        self.width *= (width / self.width) ** (
-            1 if self._size_doubt else _share(seconds, _SIZE_TIME)
-        )
+        if head.score > 0:
+            share = 1 if self._size_doubt else _share(seconds, _SIZE_TIME)
+            self.width *= (width / self.width) ** share
+            self.missed = self._size_doubt = 0.0
+        else:  # or a track that has slipped on to a look-alike would stay there for ever
+            self.missed -= _WEAK_SIGHTING * head.score * min(seconds, _TRIAL_TIME)
         self._evidence *= math.exp(-seconds / _EVIDENCE_TIME)
         self._evidence += head.score * min(seconds / _GLIMPSE_TIME, 1)
         self._trail += (self.direction - self._trail) * _share(seconds, _DRIFT_TIME)
         drift = max(abs(self.direction - self._trail) / self.width - _JITTER, 0)
         self.moving = max(self.moving, drift / (drift + _BRISK))
-        self.head, self.unseen, self.missed, self._size_doubt = head, 0.0, 0.0, 0.0
+        self.head, self.unseen = head, 0.0
 
 
 def _share(seconds: float, time: float) -> float:

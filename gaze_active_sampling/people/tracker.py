@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..geometry.view import View
 from ..signals import SECOND, FrameInfo, Person
-from .track import Head, Track, wrapped
+from .head import Head
+from .track import Track, wrapped
 
 _LEAST_STEP = 1e-3  # s; time must pass also between frames with one stamp
 _LONGEST_LOOK = 0.5  # s; one frame says no more than this about who was not there

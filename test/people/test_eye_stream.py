@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from portraits import error, scene
 
-from gaze_active_sampling import Camera, EyeSearch, GazeSampler
+from gaze_active_sampling import Camera, EyeSearch
 from gaze_active_sampling.geometry.view import View
 from gaze_active_sampling.people.stream import EyeStream
 from gaze_active_sampling.signals import FrameInfo, Salience
@@ -25,7 +25,9 @@ class Watcher:
         info = FrameInfo(self.number, resets, stamp, view, True, True, base_turn, 0.0, (0, 0))
         self.number += 1
         salience = Salience(info, np.zeros((3, 4), np.float32), np.float32(points).reshape(-1, 2))
-        return self.stream.step(image, salience).faces
+        eyes = self.stream.step(image, salience)
+        self.people = eyes.people
+        return eyes.faces
 
 
 @pytest.mark.parametrize('rate', [5, 10, 30])
@@ -98,15 +100,27 @@ def test_the_hebbian_network_follows_a_face_too():
         assert error(face, eyes) < 0.15
 
 
-@pytest.mark.parametrize(('speaker', 'listener'), [(170, 470), (470, 170)])
-def test_the_face_whose_lips_move_has_the_higher_priority(speaker, listener):
-    still, sampler = scene(VGA, (170, 200, 40, 0), (470, 200, 40, 0))[0], GazeSampler(faces=True)
-    for number in range(45):
-        image = cv2.ellipse(
-            still.copy(), (speaker, 244), (10, number % 4), 0, 0, 360, (30,) * 3, -1
-        )
-        gaze = sampler.step(image, number / 30)
-    talking, quiet = sorted(gaze.faces, key=lambda face: abs(face.left[0] - speaker))
-    assert talking.lip_motion > 3 * quiet.lip_motion
-    columns = gaze.priority.max(0)
-    assert columns[speaker // 16] > 2 * columns[listener // 16]
+@pytest.mark.parametrize('rate', [10, 30, 90])
+@pytest.mark.parametrize('speaker', [0, 1])
+def test_the_one_who_speaks_is_told_from_one_who_nods_and_from_a_poster(rate, speaker):
+    watcher, rng, places = Watcher(rate), np.random.default_rng(0), (120, 320)
+    for time in np.arange(0, 1.5, 1 / rate):
+        nod = 5 * np.sin(6 * time)
+        faces = (places[speaker], 200, 40, 0), (places[1 - speaker], 200 + nod, 40, nod)
+        image = scene(VGA, *faces, (520, 200, 40, 0))[0]
+        opening = round(16 * (2 + 2 * np.sin(22 * time)))
+        mouth = (16 * places[speaker], 16 * 244), (160, opening)
+        cv2.ellipse(image, *mouth, 0, 0, 360, (30,) * 3, -1, cv2.LINE_AA, 4)
+        watcher.see(cv2.add(image[..., 1], rng.integers(8, size=VGA[::-1], dtype=np.uint8)))
+    *pair, poster = sorted(watcher.people, key=lambda person: person.x)
+    talking, nodding = pair[speaker], pair[1 - speaker]
+    assert talking.speaking > 0.5 and nodding.speaking < 0.3
+    assert talking.face.lip_motion > 3 * nodding.face.lip_motion
+    assert poster.moving < 0.1
+
+
+def test_ids_last_through_a_change_of_the_model():
+    watcher, image = Watcher(), scene((320, 240), (150, 110, 55, 0))[0]
+    watcher.see(image)
+    watcher.stream.configure(EyeSearch('hebbian'))
+    assert watcher.see(image) and [person.id for person in watcher.people] == [1]

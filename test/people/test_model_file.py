@@ -10,11 +10,11 @@ from portraits import scene
 from gaze_active_sampling import EyeSearch, InputError, people
 from gaze_active_sampling.people.model_file import load_models, save_models
 
-WEIGHTS = Path(people.__file__).parent / 'weights'
+WEIGHTS = Path(people.__file__).parents[1] / 'eyes' / 'weights'
 
 
 def test_the_shipped_models_fit_in_15_mb():
-    assert sum((WEIGHTS / f'{name}.npz').stat().st_size for name in ('default', 'hebbian')) < 15e6
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 15e6
 
 
 @pytest.mark.parametrize('name', ['default', 'hebbian'])

@@ -7,7 +7,7 @@ import pytest
 
 from gaze_active_sampling import Camera
 from gaze_active_sampling.geometry.view import View
-from gaze_active_sampling.people.track import Head
+from gaze_active_sampling.people.head import Head
 from gaze_active_sampling.people.tracker import Tracker
 from gaze_active_sampling.signals import FrameInfo
 
@@ -134,7 +134,8 @@ def test_a_doubtful_head_must_last_and_a_steady_look_alike_never_arrives(rate):
     room = Room(rate)
     assert not room.show([0.0], score=2.5) and not room.hold(1, [])
     assert room.hold(0.6, [0.0], score=2.5)
-    assert room.hold(5, [0.0], score=-2.0), 'a known person needs less'
+    assert room.hold(5, [0.0], score=-1.0), 'a known person needs less'
+    assert not room.hold(4, [0.0], score=-1.0), 'but not for ever'
 
 
 def test_a_head_that_is_found_only_now_and_then_does_not_flicker():

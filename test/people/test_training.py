@@ -10,6 +10,7 @@ from gaze_active_sampling.people.network import Layer
 from gaze_active_sampling.people.retina import LEVEL_EYES
 from gaze_active_sampling.people.training import examples
 from gaze_active_sampling.people.training.collages import collages
+from gaze_active_sampling.people.training.disguises import cover_eyes, disguise
 from gaze_active_sampling.people.training.pictures import Pictures
 
 RNG = np.random.default_rng
@@ -52,6 +53,19 @@ def test_collages_point_at_the_eyes(dots):
     points = periphery.SCANNER.centres(*sheets.shape[1:])[rows, columns, None] + offsets
     depths = [darkness(sheets[n], pair).min() for n, pair in zip(sheet, points, strict=True)]
     assert len(depths) > 10 and np.median(depths) > 1.5
+
+
+def test_an_eye_is_labelled_hidden_exactly_where_the_cover_lies_on_the_pupil():
+    views, covers = np.full((200, 33, 33), 250, np.float32), np.zeros((200, 33, 33), np.float32)
+    hidden = cover_eyes(RNG(7), views, np.full(200, 3 - 2j), covers)
+    assert np.array_equal(views[:, 14, 19] < 100, hidden) and 60 < hidden.sum() < 140
+
+
+def test_masks_cover_the_mouth_and_leave_the_eyes():
+    views, frames = np.full((400, 41, 41), -99, np.float32), np.ones(400, complex)
+    disguise(RNG(8), views, -8j * frames, 14 * frames, 14j * frames)
+    mouths, eyes = views[:, 27, 20] >= 0, (views[:, 12, [13, 27]] > -99).any(axis=1)
+    assert 0.15 < mouths.mean() < 0.3 and eyes[mouths].mean() < 0.2
 
 
 def test_places_that_the_network_gets_wrong_are_drawn_more_often():

@@ -19,6 +19,7 @@ _SIDE = 640
 _PORTRAIT_WIDTH = 64  # px; three times what the close network resolves
 _LEAST_WIDTH = 9  # px; a smaller head is neither an example nor a background
 _GENERATED = 100
+_ROUGH = 0.3  # the trust in a head that no one drew
 _UNKNOWN = complex(math.nan, math.nan)
 
 
@@ -91,15 +92,21 @@ class Crowds:
         points = np.full((len(centres), 5), _UNKNOWN)
         points[:, :2] = centres[:, None] + 1.25 * sizes[:, None] * (LEVEL_EYES - 0.15j)
         points[:, 2] = centres
+        if boxes.poses is not None:
+            pan, tilt = np.sin(boxes.poses.T)
+            widths = 1.7 * sizes[:, None]
+            behind = 0.33 * pan + 1j * (0.25 * tilt - 0.17)
+            points[:, :2] = centres[:, None] + widths * (LEVEL_EYES + behind[:, None])
+        trust = 0.0 if boxes.poses is None else _ROUGH
         # In a group, those who look away have no box.
-        self._add(image, points, 0.0, len(centres) < 2, _SIDE / max(image.shape))
+        self._add(image, points, trust, len(centres) < 2, _SIDE / max(image.shape))
 
     def _add_eyes(self, label: Label) -> None:
         middle, axis = middles(label.eyes), axes(label.eyes)
         width = 2.6 * float(abs(axis))
         sides = middle + 0.1j * axis + width * LEVEL_EYES
         points = np.array([[*sides, middle + 0.5j * axis, *label.eyes]])
-        self._add(label.read(), points, 0.3, False, _PORTRAIT_WIDTH / width)
+        self._add(label.read(), points, _ROUGH, False, _PORTRAIT_WIDTH / width)
 
     def _add(
         self, image: np.ndarray, points: np.ndarray, trust: float, complete: bool, zoom: float

@@ -97,27 +97,43 @@ def head_views(
     heads: np.ndarray,
     others: Pool,
     false: np.ndarray,
+    harshness: float,
+    fair: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Views of `heads`, then of look-alikes; and the five complex answers for each head."""
+    """Views of `heads`, then of look-alikes; and the five complex answers for each head.
+
+    `harshness`, up to 1, scales how far the views are off centre, blurred, covered and relit.
+    In the share `fair` of them dark shades are lifted, since most labelled heads have black hair.
+    """
     count = len(heads)
     truth = np.concatenate([crowds.sides[heads], others.eyes[false]])
     total = len(truth)
-    spreads = rng.uniform(0.2, 1, total) * np.where(np.arange(total) < count, 0.19, 0.09)
+    spreads = (
+        rng.uniform(0.2, 1, total) * np.where(np.arange(total) < count, 0.19, 0.09) * harshness
+    )
     points = middles(truth) + axes(truth) * augment.scatter(rng, total, spreads)
     axis = axes(truth) * np.exp(rng.normal(0, 0.07 + spreads / 2) + 1j * _rolls(rng, total))
     across, down = augment.mirrored_and_skewed(rng, axis / field.eye_distance, 0.1)
     centres = points + field.drop * field.eye_distance * down
     numbers = np.concatenate([crowds.numbers[heads], others.numbers[false]])
-    views = _views(crowds, rng, numbers, centres, across, down, field.size, 0.4)
+    views = _views(crowds, rng, numbers, centres, across, down, field.size, 0.4 * harshness)
     _paste(rng, views, np.full(total, 1.2 * field.eye_distance), 0.05)
-    augment.occlude(rng, views, 0.15)
+    if fair:
+        chosen = np.flatnonzero(rng.random(total) < fair)
+        level = views[chosen].mean(axis=(1, 2), keepdims=True) * rng.uniform(
+            0.6, 1, (len(chosen), 1, 1)
+        )
+        views[chosen] += np.maximum(level - views[chosen], 0) * rng.uniform(0.6, 1.6, level.shape)
+    augment.occlude(rng, views, 0.15 * harshness)
 
     parts = np.column_stack([middles(truth[:count]), crowds.faces[heads], crowds.eyes[heads]])
     seen = augment.in_view(parts - points[:count, None], across[:count, None], down[:count, None])
     seen[:, 2:] = np.sort(seen[:, 2:])
     seen /= field.eye_distance
     zooms = np.log(np.abs(axes(truth) / np.sqrt(across * down) / field.eye_distance))[:count]
-    return adapt(augment.relight(rng, views)), np.insert(seen, 1, zooms, axis=1)
+    relit = np.arange(total) * harshness % 1 < harshness
+    views[relit] = augment.relight(rng, views[relit])
+    return adapt(views), np.insert(seen, 1, zooms, axis=1)
 
 
 def _rolls(rng: np.random.Generator, count: int) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -22,13 +23,25 @@ _BATCH = 256
 _SHEETS = 8
 _EASY_HEAD, _EASY_OTHER = 0.25, 0.02  # see `Pool`
 _ROUNDS = 4  # each network mines its own mistakes anew for each
-_SHARES = {'wide': 0.55, 'glimpse': 0.5, 'close': 1.0}  # of the steps
+
+
+class _Phase(NamedTuple):
+    shares: dict[str, float]  # of the steps, for each network
+    harshness: float  # see `head_views`
+    fair: float  # likewise
+    steps_a_view: int  # of mining, in each round
+    kept: int  # look-alikes from one view, for the close network
+
+
+# Harsh views teach a new network quickly. Mild ones, and more look-alikes, then sharpen it.
+_LEARNING = _Phase({'wide': 0.55, 'glimpse': 0.5, 'close': 1.0}, 1.0, 0.0, 4, 2)
+_FINISHING = _Phase({'wide': 0.15, 'glimpse': 0.6, 'close': 1.0}, 0.5, 0.1, 2, 5)
 
 
 def train(crowds: Crowds, plan: Plan, start: HeadFinder | None = None) -> HeadFinder:
     """Train the close network for `plan.steps` and the others for fewer, from `start` or anew."""
     rng = np.random.default_rng(plan.seed)
-    layers = HeadFinder.layers
+    layers, phase = HeadFinder.layers, _FINISHING if plan.finishing else _LEARNING
     networks = dict(start.networks) if start else {n: untrained(layers[n], rng) for n in layers}
     finder = HeadFinder(networks)
 
@@ -37,11 +50,11 @@ def train(crowds: Crowds, plan: Plan, start: HeadFinder | None = None) -> HeadFi
         return finder.propose(retina, regions, -np.inf, most=24)
 
     def glimpsed(retina: Retina) -> np.ndarray:
-        return finder.glimpse(retina, proposals(retina), -np.inf)[:5]
+        return finder.glimpse(retina, proposals(retina), -np.inf).sides[: phase.kept + 3]
 
     def survivors(retina: Retina) -> np.ndarray:
         heads = finder.fixate(retina, guesses := glimpsed(retina))
-        return guesses[np.argsort(-heads.scores)[:2]]
+        return guesses[np.argsort(-heads.scores)[: phase.kept]]
 
     searches = {
         'wide': (proposals, proposals),
@@ -49,14 +62,15 @@ def train(crowds: Crowds, plan: Plan, start: HeadFinder | None = None) -> HeadFi
         'close': (glimpsed, survivors),
     }
     for name, (first, later) in searches.items():
-        count = max(int(_SHARES[name] * plan.steps), 1)
+        count = max(int(phase.shares[name] * plan.steps), 1)
         heads, others = Pool(_EASY_HEAD), Pool(_EASY_OTHER)
         heads.add(crowds.numbers, crowds.sides)
         rates = iter(schedule(name, count, plan.rate))
         for search in [first] + [later] * (_ROUNDS - 1):
-            others.add(*head_examples.look_alikes(crowds, rng, search, count // 4 + 20))
+            views = count // phase.steps_a_view + 20
+            others.add(*head_examples.look_alikes(crowds, rng, search, views))
             if name in FIXATIONS:
-                loss = fixation_loss(crowds, rng, FIXATIONS[name].field, heads, others)
+                loss = fixation_loss(crowds, rng, FIXATIONS[name].field, heads, others, phase)
             else:
                 loss = wide_loss(crowds, rng, heads, others)
             networks[name] = descend(networks[name], loss, islice(rates, count // _ROUNDS + 1))
@@ -93,14 +107,21 @@ def wide_loss(crowds: Crowds, rng: np.random.Generator, heads: Pool, others: Poo
 
 
 def fixation_loss(
-    crowds: Crowds, rng: np.random.Generator, field: Field, heads: Pool, others: Pool
+    crowds: Crowds,
+    rng: np.random.Generator,
+    field: Field,
+    heads: Pool,
+    others: Pool,
+    phase: _Phase,
 ) -> Loss:
     """Tell heads from look-alikes, and place each part of a head that its label gives."""
     half = _BATCH // 2
 
     def loss(forward: Forward) -> torch.Tensor:
         true, false = heads.draw(rng, half), others.draw(rng, half)
-        views, wanted = head_examples.head_views(crowds, rng, field, true, others, false)
+        views, wanted = head_examples.head_views(
+            crowds, rng, field, true, others, false, phase.harshness, phase.fair
+        )
         answers = forward(views)[:, 0, 0]
         wrongness = torch.cat([-answers[:half, 0], answers[half:, 0]])
         heads.rate(true, wrongness[:half].detach().numpy())

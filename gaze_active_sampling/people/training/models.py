@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ...errors import InputError
+from ...media.libraries import require
 from ...media.recording import open_recording
 from ..boxes import Boxes
 from ..cascade import Cascade
@@ -41,7 +41,7 @@ def train_default(
     start: Cascade | None = None,
 ) -> Cascade:
     """The default model; `backgrounds` are recordings in which no face can be made out."""
-    _need_torch()
+    require('torch', 'training this kind')
     from .recipe import train
 
     scenes = _scenes(backgrounds)
@@ -58,7 +58,7 @@ def train_heads(
     start: HeadFinder | None = None,
 ) -> HeadFinder:
     """A head finder, from boxes about heads, boxes about faces, and labelled eyes."""
-    _need_torch()
+    require('torch', 'training this kind')
     from .head_recipe import train
 
     crowds = Crowds(heads, faces, eyes, _scenes(backgrounds), np.random.default_rng(plan.seed))
@@ -79,13 +79,6 @@ def train_hebbian(labels: Sequence[Label], seed: int) -> Hebbian:
         starts = rng.uniform(0, (retina.width, retina.height), (count, 2)) @ (1, 1j)
         network.learn(retina, zoomed(label.eyes, zoom), starts, rng, _CAPACITY)
     return network
-
-
-def _need_torch() -> None:
-    if not find_spec('torch'):
-        raise InputError(
-            "training this kind needs PyTorch: pip install 'torch>=2.9', or use --kind hebbian"
-        )
 
 
 def _scenes(paths: Sequence[Path]) -> list[np.ndarray]:

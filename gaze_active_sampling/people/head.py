@@ -1,0 +1,81 @@
+"""A head in one picture, with its face where the eyes are seen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..signals import Face
+from .cascade import margin
+from .heads import ACCEPTED, Heads
+from .retina import axes, middles
+from .sightings import Sightings
+
+_SURENESS = 1.6  # puts the head finder's scores on the eye model's scale
+_ON_HEAD = 0.65  # widths from a head's centre within which its eyes lie
+_LEAST_SHARE = 0.35  # of its width; the eyes of a turned head suggest a narrower one
+
+
+@dataclass(frozen=True)
+class Head:
+    """Points are complex numbers x + iy, in pixels."""
+
+    centre: complex
+    width: float
+    score: float  # log odds, above 0 for a head that is accepted in a single picture
+    middle: complex  # of the face, in any pose
+    eyes: tuple[complex, complex]  # a guess, unless there is a `face`
+    face: Face | None = None
+
+    @classmethod
+    def about(cls, face: Face, score: float) -> Head:
+        """The usual head for a face."""
+        left, right = complex(*face.left), complex(*face.right)
+        between, axis = (left + right) / 2, right - left
+        centre, middle = between + 0.1j * axis, between + 0.5j * axis
+        return cls(centre, 2.6 * abs(axis), score, middle, (left, right), face)
+
+    def moved(self, centre: complex, width: float) -> Head:
+        """The same head at another place and size."""
+        middle, left, right = (
+            centre + (point - self.centre) * width / self.width
+            for point in (self.middle, *self.eyes)
+        )
+        return Head(centre, width, self.score, middle, (left, right), self.face)
+
+
+def joined(found: Heads, faces: Sightings, expected: Sequence[Head] = ()) -> list[Head]:
+    """Each face with the head that it is on, then the other heads.
+
+    A face on no head that was found takes the shape of the one expected there, or the usual one.
+    """
+    scores = _SURENESS * (found.scores - ACCEPTED)
+    parts = middles(found.sides), axes(found.sides).real, scores, found.faces
+    bare = [
+        Head(centre, width, score, middle, (left, right))
+        for centre, width, score, middle, (left, right) in zip(
+            *(part.tolist() for part in (*parts, found.eyes)), strict=True
+        )
+    ]
+    heads = []
+    for face in faces.faces():
+        usual = Head.about(face, margin(face.confidence))
+        if head := _bearer(bare, usual):
+            bare.remove(head)
+            score = max(head.score, usual.score)
+            usual = replace(usual, centre=head.centre, width=head.width, score=score)
+        elif head := _bearer(expected, usual):
+            usual = replace(usual, width=min(max(head.width, usual.width), 2 * usual.width))
+        heads.append(usual)
+    return heads + bare
+
+
+def _bearer(heads: Sequence[Head], usual: Head) -> Head | None:
+    """The head that carries the face of `usual`, if any does."""
+    fitting = [
+        head
+        for head in heads
+        if abs(head.centre - usual.centre) < _ON_HEAD * max(head.width, usual.width)
+        and _LEAST_SHARE < usual.width / head.width < 1 / _LEAST_SHARE
+    ]
+    return min(fitting, key=lambda head: abs(head.centre - usual.centre), default=None)
