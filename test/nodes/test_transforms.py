@@ -9,12 +9,14 @@ from action_msgs.msg import GoalStatus
 from geometry_msgs.msg import Vector3
 from nav_msgs.msg import Odometry
 from rclpy.time import Time
+from rig import header
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
 from gaze_active_sampling import msg
 from gaze_active_sampling.nodes.support.inputs import profile
-from harness.base import Base
+from gaze_active_sampling.signals import SECOND
+from harness.base import Base, link
 from harness.robot import Robot, cue, stamped
 
 tf2_ros = pytest.importorskip('tf2_ros', reason='needs tf2_ros, which the ROS 2 wheels lack')
@@ -26,6 +28,13 @@ def robot(session):
     robot.base = Base(robot)
     session.meet('eyeball_controller')
     return robot
+
+
+@pytest.fixture
+def tree(session):
+    from gaze_active_sampling.nodes.support.transforms import TransformTree
+
+    return TransformTree(session.node)
 
 
 def faces(robot, place):
@@ -92,17 +101,23 @@ def test_a_goal_is_followed_until_the_base_takes_it_out_of_reach(robot):
     robot.refuses('out of reach')
 
 
-def test_transforms_are_believed_again_after_the_clock_jumps_back(session):
-    from gaze_active_sampling.nodes.support.transforms import TransformTree
-    from harness.base import link
-
-    tree = TransformTree(session.node)
+def test_transforms_are_believed_again_after_the_clock_jumps_back(tree):
     tree.set_transform_static(link('base_link', 'neck', (0, 0, 1)), 'test')
     for second, x in (100, 1), (2, 7):
         transform = link('odom', 'base_link', (x, 0, 0))
         transform.header.stamp.sec = second
         tree.set_transform(transform, 'test')
         assert tree.pose('neck', 'odom')[1].tolist() == [x, 0, 1]
+
+
+def test_a_point_is_predicted_for_a_moment_but_not_once_odometry_has_stopped(tree):
+    for tenth in range(5):
+        transform = link('odom', 'base_link', (0.2 * tenth, 0, 0))
+        transform.header.stamp = header(10 * SECOND + tenth * SECOND // 10).stamp
+        tree.set_transform(transform, 'test')
+    for when, x in (10.3, 2.2), (10.45, 2.1), (12, 2.2):
+        place = tree.predict(np.array([3.0, 1, 0]), 'odom', 'base_link', round(when * SECOND))
+        assert place == pytest.approx([x, 1, 0])
 
 
 def test_head_frames_puts_the_demos_head_on_tf(session):

@@ -44,12 +44,13 @@ class Points:
         self._stage, self._base, self._tree = stage, base.lstrip('/'), tree
         self.camera_frame = ''
         self.info: FrameInfo | None = None
-        self._header_stamp = 0
+        self._header_stamp = self._period = 0
 
     def observe(self, header: Any, info: FrameInfo) -> None:
         """Take note of the frame that the controller has just answered."""
         self.camera_frame, self.info = header.frame_id.lstrip('/'), info
-        self._header_stamp = nanoseconds(header.stamp)
+        last, self._header_stamp = self._header_stamp, nanoseconds(header.stamp)
+        self._period = self._header_stamp - last
 
     def view_at(self, stamp: int) -> View:
         """The view of the picture that bears this stamp; 0 is the latest."""
@@ -83,9 +84,10 @@ class Points:
     def direction(self, anchor: Anchor) -> Angles:
         """The pan and tilt that face the point now."""
         ray = anchor.point
+        if self._tree and self.moves(anchor):
+            ray = self._tree.predict(ray, anchor.frame, self._base, self._now())
         if anchor.frame != _HEAD:
-            matrix, origin = self._pose(anchor.frame, self._base)
-            ray = matrix @ ray + origin - self.camera_position()
+            ray = ray - self.camera_position()
         if not _NEAREST < np.linalg.norm(ray) < np.inf:
             raise InputError('the point has no direction: it is where the camera is')
         return angles_towards(*ray.tolist())
@@ -99,6 +101,13 @@ class Points:
         ray = np.array(finite('pointing_axis', vector.x, vector.y, vector.z))
         self._shared_frame(frame)
         return angles_towards(*(self._pose(frame, self._base)[0] @ ray).tolist())
+
+    def _now(self) -> int:
+        """The present on the camera's clock: this host's, unless the two are far apart."""
+        now = time.time_ns()
+        return (
+            now if abs(now - self._header_stamp) < _MAX_AGE else self._header_stamp + self._period
+        )
 
     def _age(self, stamp: int) -> int:
         """By how much a stamp precedes the last frame's, on the camera's clock or this host's."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from .convert import nanoseconds
 from .waiting import NotYetError
 
 _JUMP = 3 * SECOND  # a transform that goes back further shows that the clock was reset
+_PAST = SECOND // 10  # over which a speed is measured
+_FURTHEST_AHEAD = SECOND // 2
 
 
 class TransformTree(Buffer):
@@ -47,14 +50,34 @@ class TransformTree(Buffer):
 
     def pose(self, frame: str, within: str, stamp: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The rotation matrix and the origin of one frame within another; stamp 0 is the latest."""
-        try:
-            found = self.lookup_transform(within, frame, Time(nanoseconds=stamp)).transform
-        except TransformException as error:
-            raise NotYetError(f'tf cannot place {frame!r} in {within!r}: {error}') from None
+        found = self._look_up(frame, within, stamp).transform
         turn, shift = found.rotation, found.translation
         cross = np.array([[0, -turn.z, turn.y], [turn.z, 0, -turn.x], [-turn.y, turn.x, 0]])
         matrix = np.eye(3) + 2 * turn.w * cross + 2 * cross @ cross
         return matrix, np.array([shift.x, shift.y, shift.z])
+
+    def predict(self, point: np.ndarray, frame: str, within: str, stamp: int) -> np.ndarray:
+        """Where a point that is fixed in one frame will be within another at a time just ahead.
+
+        Odometry is always some tens of ms old, and in that time a passing point moves by degrees.
+        """
+
+        def placed(when: int) -> np.ndarray:
+            matrix, origin = self.pose(frame, within, when)
+            return matrix @ point + origin
+
+        latest = nanoseconds(self._look_up(frame, within, 0).header.stamp)
+        place = placed(latest)
+        if latest > _PAST and 0 < stamp - latest < _FURTHEST_AHEAD:
+            with suppress(NotYetError):
+                place += (place - placed(latest - _PAST)) * (stamp - latest) / _PAST
+        return place
+
+    def _look_up(self, frame: str, within: str, stamp: int) -> Any:
+        try:
+            return self.lookup_transform(within, frame, Time(nanoseconds=stamp))
+        except TransformException as error:
+            raise NotYetError(f'tf cannot place {frame!r} in {within!r}: {error}') from None
 
     def _note(self, transform: Any) -> str:
         child: str = transform.child_frame_id.lstrip('/')
