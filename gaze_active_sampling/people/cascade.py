@@ -41,15 +41,12 @@ class Cascade(NetworkSet):
     layers = LAYERS
     optional = ('cover',)
 
-    def find(self, retina: Retina) -> Sightings:
-        """Every face in a picture."""
+    def find(self, retina: Retina, hints: np.ndarray = NOTHING.eyes) -> Sightings:
+        """Every face in a picture. `hints` are guesses of eyes, besides the periphery's own."""
         # A quarter of the size shows eyes from about 14 px apart; small pictures get less shrunk.
         finest = min(max(min(retina.width, retina.height) // 64, 1).bit_length() - 1, 2)
         regions = whole_picture(retina.width, retina.height, finest)
-        return self.examine(retina, self.propose(retina, regions))
-
-    def examine(self, retina: Retina, proposed: np.ndarray) -> Sightings:
-        """The faces at some guesses of the eyes."""
+        proposed = np.concatenate([hints, self.propose(retina, regions)])
         glanced, chosen = self.glance(retina, proposed)
         eyes, scores = self.confirm(retina, glanced)
         best = distinct(eyes, scores, ACCEPTED, SAME_FACE)

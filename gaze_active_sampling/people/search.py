@@ -38,7 +38,7 @@ class EyeSearch:
         # Half the size shows heads from about 18 px wide; small pictures are not shrunk.
         found = self.finder.find(retina, int(max(retina.width, retina.height) > 200), _SUSPECTED)
         if isinstance(self.model, Cascade):
-            faces = self.model.examine(retina, found.legible_eyes)
+            faces = self.model.find(retina, found.legible_eyes)
         else:
             faces = self.model.find(retina)
         heads = (head for head in joined(found, faces) if head.face or head.score > 0)
