@@ -25,6 +25,11 @@ _CLUTTER_MARGIN = 6.0  # over the change of a quiet cell at the same height
 _GROWTH = 4.0  # the most by which believed change grows from one baseline to the next
 _TRANSIENT_TIME = 2.0  # s
 _UNSEEN = 1e6  # stands in `Reference.movers` where nothing could be measured
+_LEAST_KNOWN = 50  # of 255: the share of a cell's pixels that it takes to measure it
+SM=.2
+FC=300
+CS=.35
+EAGER=20
 _REACH = 0.3  # the weight of support from two cells away
 _PAUSE = 0.3  # the share of its support that a mover keeps through one baseline without change
 
@@ -105,14 +110,14 @@ class ChangeDetector:
         square, known = np.fmin((detail - earlier[0]) ** 2, (detail - earlier[-1]) ** 2), None
         contrast = np.fmax(detail * detail, earlier[0] * earlier[0])
         if math.isnan(cv2.sumElems(square)[0]):
-            known = self._mean((square == square).view(np.uint8) * np.uint8(255)) > 127
+            known = self._mean((square == square).view(np.uint8) * np.uint8(255)) > _LEAST_KNOWN
             cv2.patchNaNs(square, 0)
             cv2.patchNaNs(contrast, 0)
         power = light * light
         change, contrast = self._pool(square * power), self._pool(contrast * power)
 
         slip = _SLIP * displacement(recent.homography, lens.ideal)
-        sensor, share = self._noise(change, contrast, known, slip, _SMEAR * recent.sweep)
+        sensor, share = self._noise(change, contrast, known, slip, min(_SMEAR * recent.sweep, SM))
         if travelling:
             share = self._level.least_slip**2
         noise, clutter = contrast * share + sensor, _clutter(change)
@@ -120,9 +125,10 @@ class ChangeDetector:
         excess = np.maximum(change - (gate if travelling else gate + clutter), 0)
         if known is not None:
             excess *= known
-        if recent.sweep >= FASTEST_CLEAR:
+        sharp = recent.sweep < FC and (share < CS or not recent.sweep)
+        if not sharp:
             known = excess > 0
-        support = recent.movers
+        support = recent.movers if recent.sweep < EAGER else None
         if support is not None and (window or recent.homography is not STILL):
             # A mover stays near its place in the scene, or in the picture if the camera follows it.
             carried = lens.carry(support, recent.homography, _UNSEEN, window)
@@ -132,7 +138,7 @@ class ChangeDetector:
             believed[~known] = _UNSEEN
         present.movers = np.zeros((len(picture) // cell, picture.shape[1] // cell), np.float32)
         present.movers[window or ...] = believed
-        return Change(excess, noise + clutter, known, recent.sweep < FASTEST_CLEAR)
+        return Change(excess, noise + clutter, known, sharp)
 
     def _detail(self, picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pixel's contrast with its surround, and the light that turns it into grey levels."""
@@ -172,7 +178,7 @@ class ChangeDetector:
         edges = contrasts >= _quantile(contrasts, 0.75)
         share = _quantile(changes[edges] / (contrasts[edges] + level.least_noise), 0.5)
         scale = level.cell / CELL
-        most = (scale * (slip + smear) + _CREEP) ** 2
+        most = (scale * (slip + 2 * smear) + _CREEP) ** 2
         share = (level.least_slip + scale * smear) ** 2 + min(_EDGE_MARGIN * share, most)
         sensor = _NOISE_MARGIN * _quantile(changes, 0.3)
         return level.least_noise + sensor, share

@@ -23,13 +23,15 @@ _FINE_BASELINE = 2.0  # times `flow_baseline`
 _FINE_SPEED = 30.0  # px/s; in a faster turn, blur hides what only the fine level shows
 _SPECK, _CLEAR_SPECK = 10.0, 8.0  # the change that a speck counts for, and its own at half of that
 _CLEAR = 5.0  # the change at which a lone mover has a quarter of the greatest energy
-_CLEAR_IN_TRAVEL = 250.0
+_CLEAR_IN_TRAVEL = 35.0
 _STRONG = 900.0  # a stronger change does not outshine the others any further
 _SURE = 5.0  # squared standard deviations from still parallax at which a change counts once
 _PEAK_TIME = 0.2  # s
 _GREATEST, _FAINTEST = 3.0, 1e-4  # energy
 _TURNING_TIME = 0.12  # s for which a mover that turns round may show no change
 _COLLAPSE = 0.1  # the share of the last frame's energy that is left then
+_CHANCE = 0.3  # the same, that flow has by chance
+_ENOUGH = 100.0  # in travel, geometry decides between changes above this
 _NOTICEABLE = 0.01
 _SMOOTHING = cv2.getGaussianKernel(3, 0.7, cv2.CV_32F)
 
@@ -81,8 +83,8 @@ class MoverEnergy:
             excess = change.excess if self._specks is None else cv2.max(change.excess, self._specks)
             energy = self._normalised(excess, _CLEAR + change.noise, _STRONG, step.seconds)
         else:
-            own = _smooth(lens.distort(parallax)) / _SURE
-            excess = np.minimum(change.excess, _STRONG) * own * own
+            own = np.maximum(_smooth(lens.distort(parallax)) - _CHANCE, 0) / _SURE
+            excess = change.excess * _ENOUGH / (change.excess + _ENOUGH) * own * own
             energy = self._normalised(excess, _CLEAR_IN_TRAVEL, math.inf, step.seconds)
         energy = self._bridged(energy, step, lens)
         self.is_sharp = change.sharp

@@ -21,17 +21,20 @@ _PROBE_PERIOD = 0.19  # s; the same while the camera seems only to turn
 _MEMORY = 0.25  # s over which a cell's evidence is averaged
 _FLOW_ERROR = 0.025  # px
 _LEAST_PARALLAX = 0.3  # px/s
-_HEAD_ERROR = 0.06  # share of the head's own sweep; a turning head needs more proof of travel
+_LEAST_SHEAR, _SHEAR_ERROR = 0.1, 0.02  # px, and a share of the picture's shift
+_HEAD_ERROR = 0.1  # share of the head's own sweep; a turning head needs more proof of travel
 _RIGID, _FLUID = 0.18, 0.55  # `Flow.misfit` of a rigid scene, and of one that cannot be
 _OCCLUSION = 0.5  # what each pixel of parallax adds to the first
 _LENIENCY = 1.5  # on both, once the camera travels
 _TURN_ERROR = 0.006  # what a turn leaves unexplained, as a share of the picture's speed
-_HOLD = 1.0  # s for which travel is assumed to go on after it was last seen
+_HOLD = 2.0  # s for which travel is assumed to go on after it was last seen
 _BLANK = 0.3  # 1/px²; a tile whose flow is no surer than this counts as still
+_SURE_VARIANCE, _LEAST_DEPTH = 0.05, 0.05  # px², px
+_DOUBT = 0.3  # holds back the evidence of a cell that has only just come into view
 _TILES = 5, 4
 _DEPTH_RANGE = 3.0  # σ of a free-standing thing's parallax, over the typical one
 _CONTACT = 1.5  # the same over the parallax of what connects it to the picture's edge
-_LINE_ERROR = 0.2  # σ across an epipolar line, over the typical parallax
+_LINE_ERROR = 0.3  # σ across an epipolar line, over the typical parallax
 _MOST = 9.0  # squared standard deviations that one measurement can count for, each way
 
 
@@ -52,6 +55,7 @@ class Parallax:
     def __init__(self) -> None:
         self.travel = 0.0  # rad by which near things have shifted against far ones so far
         self._flow, self._model = DenseFlow(), EpipolarModel()
+        self._sums = np.empty(0, np.float32)  # running means of distance, and of being in view
         self.restart()
 
     def restart(self) -> None:
@@ -88,31 +92,36 @@ class Parallax:
 
     def _take(self, flow: Flow, camera: Camera, now: float, seconds: float, sweep: float) -> None:
         typical, near = _spread(flow)
-        least = _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds
-        least += _TURN_ERROR * displacement(flow.homography, camera)
+        shift, shear = displacement(flow.homography, camera), _shear(flow.homography, camera)
+        least = _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds + _TURN_ERROR * shift
+        proof = max(typical / least, shear / (_LEAST_SHEAR + _SHEAR_ERROR * shift))
         leniency = 1 if self.evidence is None else _LENIENCY
         rigid = flow.misfit < min((_RIGID + _OCCLUSION * typical) * leniency, _FLUID)
-        if rigid and typical * leniency > least:
+        if rigid and proof * leniency > 1:
             self._until = now + _HOLD
-            self.travel += near / camera.fx
+            self.travel += (near + 2 * shear) / camera.fx
         elif self.evidence is None:
             return
-        distance = self._distance(flow, 2 * typical + 0.02)
+        distance = self._distance(flow, 2 * typical + shear / 4 + 0.02)
+        latest = cv2.merge([distance, flow.valid.astype(np.float32)])
         if self.evidence is None:
-            earlier = np.zeros_like(distance)
+            earlier = np.zeros_like(latest)
         else:
             origins = (flow.origins - (CELL - 1) / 2) / CELL
-            earlier = cv2.remap(self.evidence, origins, None, cv2.INTER_LINEAR)
-        self.evidence = earlier + (distance - earlier) * -math.expm1(-seconds / _MEMORY)
+            earlier = cv2.remap(self._sums, origins, None, cv2.INTER_LINEAR)
+        self._sums = earlier + (latest - earlier) * -math.expm1(-seconds / _MEMORY)
+        self.evidence = self._sums[..., 0] * (1 + _DOUBT) / (self._sums[..., 1] + _DOUBT)
 
     def _distance(self, flow: Flow, typical: float) -> np.ndarray:
         """Each cell's squared Mahalanobis distance from the flows that a still point could have."""
         nx, ny, across = self._model.fit(flow)
         along = nx * flow.v - ny * flow.u
-        contact = np.where(along > 0, _connected(along), _connected(-along)).clip(0)
-        depth = (_DEPTH_RANGE * typical) ** 2 + (_CONTACT * contact) ** 2
+        variance = flow.variance(-ny, nx)
+        sure = flow.valid / (variance + _SURE_VARIANCE)
+        depth = np.where(along > 0, *(_still_range(a, variance, sure) for a in (along, -along)))
+        depth += (typical + _LEAST_DEPTH) ** 2
         off_line = across**2 / (flow.variance(nx, ny) + (_LINE_ERROR * typical) ** 2)
-        too_far = along**2 / (flow.variance(-ny, nx) + depth)
+        too_far = along**2 / (variance + depth)
         distance: np.ndarray = np.minimum(off_line, _MOST) + np.minimum(too_far, _MOST)
         return (distance * flow.valid).astype(np.float32)
 
@@ -129,6 +138,16 @@ def _creep(earlier: np.ndarray, later: np.ndarray, last: Alignment, camera: Came
     )
 
 
+def _shear(homography: np.ndarray, camera: Camera) -> float:
+    """Pixels by which a homography deforms the picture as no turn or zoom can.
+
+    Where the floor or one wall fills the view, that is all there is to see of travel.
+    """
+    turn = np.linalg.solve(camera.matrix, homography @ camera.matrix)
+    (a, b, _), (_, d, _), (_, _, scale) = (turn @ turn.T).tolist()
+    return float(math.hypot((a - d) / 2, b) / scale * math.hypot(camera.width, camera.height) / 8)
+
+
 def _spread(flow: Flow) -> tuple[float, float]:
     """The parallax in pixels of a typical part of the picture, and of a near one.
 
@@ -137,12 +156,22 @@ def _spread(flow: Flow) -> tuple[float, float]:
     u, v = flow.u, flow.v
     significance = flow.variance(-v, u) / (flow.xx * flow.yy - flow.xy**2)
     length = np.hypot(u, v) * significance / (significance + 2)
-    weight = flow.valid / (flow.xx + flow.yy + 0.05)
+    weight = flow.valid / (flow.xx + flow.yy + _SURE_VARIANCE)
     sums, weights = (
         cv2.resize(m, _TILES, interpolation=cv2.INTER_AREA) for m in (length * weight, weight)
     )
     tiles = np.sort(sums / (weights + _BLANK), axis=None)
     return float(tiles[len(tiles) // 2]), float(tiles[len(tiles) * 4 // 5 - 1])
+
+
+def _still_range(along: np.ndarray, variance: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The variance of a still point's parallax, in the direction in which `along` is positive.
+
+    Furniture reaches the picture's edge, through the floor if not by itself. A walker does not.
+    """
+    contact = _connected(along + np.sqrt(variance)).clip(0)
+    usual = float((np.minimum(contact, along).clip(0) * weights).sum() / (weights.sum() + 1e-6))
+    return (_DEPTH_RANGE * usual) ** 2 + (_CONTACT * contact) ** 2
 
 
 def _connected(values: np.ndarray) -> np.ndarray:
