@@ -19,17 +19,17 @@ _SMEAR = 0.0035  # px of false shift from blur, for each px/s of sweep
 _SLIP = 0.1  # the most by which an alignment is wrong, as a share of the shift that it found
 _CREEP = 0.28  # px by which even a still picture may be misaligned
 _MOST_GATED = 0.2  # share of an edge's contrast; beyond it, doubt weakens change but keeps it
-_NOISE_MARGIN = 12.0  # over the change of a quiet cell
+_NOISE_MARGIN = 8.0  # over the change of a quiet cell
 _EDGE_MARGIN = 6.0  # over the change of a typical edge
-_CLUTTER_MARGIN = 6.0  # over the change of a quiet cell at the same height
+_CLUTTER_MARGIN = 7.0  # over the change of a quiet cell at the same height
 _GROWTH = 4.0  # the most by which believed change grows from one baseline to the next
 _TRANSIENT_TIME = 2.0  # s
 _UNSEEN = 1e6  # stands in `Reference.movers` where nothing could be measured
 _LEAST_KNOWN = 50  # of 255: the share of a cell's pixels that it takes to measure it
-SM=.2
-FC=300
-CS=.35
-EAGER=20
+_MOST_SMEAR = 0.15  # px; beyond it, the blur that is measured on the edges counts
+_TURNING = 30.0  # px/s of sweep
+_BLURRED = 0.35  # the share of an edge's contrast in doubt at which a mover may be missed
+_FADED = 4.0  # times the least noise, which a pause takes off as well
 _REACH = 0.3  # the weight of support from two cells away
 _PAUSE = 0.3  # the share of its support that a mover keeps through one baseline without change
 
@@ -107,6 +107,9 @@ class ChangeDetector:
             detail, light = detail[rows, columns], light[rows, columns]
 
         earlier = [_carried(r.picture, r, lens, np.nan, window) for r in references]
+        if recent.sweep > _TURNING:
+            # The finest detail is what a turn blurs, and not equally in every frame.
+            detail, *earlier = (cv2.GaussianBlur(p, (5, 5), 1.0) for p in (detail, *earlier))
         square, known = np.fmin((detail - earlier[0]) ** 2, (detail - earlier[-1]) ** 2), None
         contrast = np.fmax(detail * detail, earlier[0] * earlier[0])
         if math.isnan(cv2.sumElems(square)[0]):
@@ -117,18 +120,21 @@ class ChangeDetector:
         change, contrast = self._pool(square * power), self._pool(contrast * power)
 
         slip = _SLIP * displacement(recent.homography, lens.ideal)
-        sensor, share = self._noise(change, contrast, known, slip, min(_SMEAR * recent.sweep, SM))
+        sensor, share = self._noise(
+            change, contrast, known, slip, min(_SMEAR * recent.sweep, _MOST_SMEAR)
+        )
         if travelling:
             share = self._level.least_slip**2
-        noise, clutter = contrast * share + sensor, _clutter(change)
-        gate = contrast * min(share, math.inf if recent.sweep else _MOST_GATED) + sensor
-        excess = np.maximum(change - (gate if travelling else gate + clutter), 0)
+        floor = np.maximum(_clutter(change), sensor) if not travelling else sensor
+        gate = contrast * min(share, math.inf if recent.sweep else _MOST_GATED) + floor
+        excess = np.maximum(change - gate, 0)
         if known is not None:
             excess *= known
-        sharp = recent.sweep < FC and (share < CS or not recent.sweep)
+        sharp = recent.sweep < FASTEST_CLEAR and (share < _BLURRED or not recent.sweep)
         if not sharp:
             known = excess > 0
-        support = recent.movers if recent.sweep < EAGER else None
+        # A turning head gets only a glimpse, so a first sighting must count.
+        support = recent.movers if recent.sweep <= _TURNING else None
         if support is not None and (window or recent.homography is not STILL):
             # A mover stays near its place in the scene, or in the picture if the camera follows it.
             carried = lens.carry(support, recent.homography, _UNSEEN, window)
@@ -138,7 +144,7 @@ class ChangeDetector:
             believed[~known] = _UNSEEN
         present.movers = np.zeros((len(picture) // cell, picture.shape[1] // cell), np.float32)
         present.movers[window or ...] = believed
-        return Change(excess, noise + clutter, known, sharp)
+        return Change(excess, contrast * share + floor, known, sharp)
 
     def _detail(self, picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pixel's contrast with its surround, and the light that turns it into grey levels."""
@@ -202,7 +208,8 @@ class ChangeDetector:
             self._transients += (sudden - self._transients) * min(seconds / _TRANSIENT_TIME, 1)
         believed = np.maximum(lasting, excess * trust)
         if support is not None:
-            np.maximum(believed, support % _UNSEEN * (_PAUSE * _GROWTH * trust), out=believed)
+            paused = support % _UNSEEN * (_PAUSE * _GROWTH * trust)
+            np.maximum(believed, paused - _FADED * self._level.least_noise, out=believed)
         return lasting, believed
 
 

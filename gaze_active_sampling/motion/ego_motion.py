@@ -14,7 +14,7 @@ from .alignment import STILL, Alignment, align, confirm_still, displacement
 from .edges import follow_edges
 from .pose_filter import PoseFilter
 
-FASTEST_CLEAR = 150.0  # px/s of sweep; beyond it, to see no motion is no proof that there is none
+FASTEST_CLEAR = 300.0  # px/s of sweep; beyond it, to see no motion is no proof that there is none
 
 _SLOW = 50.0  # px/s
 

@@ -93,7 +93,9 @@ class Parallax:
     def _take(self, flow: Flow, camera: Camera, now: float, seconds: float, sweep: float) -> None:
         typical, near = _spread(flow)
         shift, shear = displacement(flow.homography, camera), _shear(flow.homography, camera)
-        least = _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds + _TURN_ERROR * shift
+        least = (
+            _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds + _TURN_ERROR * shift
+        )
         proof = max(typical / least, shear / (_LEAST_SHEAR + _SHEAR_ERROR * shift))
         leniency = 1 if self.evidence is None else _LENIENCY
         rigid = flow.misfit < min((_RIGID + _OCCLUSION * typical) * leniency, _FLUID)
