@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from ..control.supervisor import MotionSupervisor
 from ..errors import InputError
 from ..geometry.joints import JointParameters
 from ..geometry.view import Angles, View, checked_angles
-from ..signals import SECOND, Choice, Command, Detection, Eyes, FrameInfo, Gaze, Mode, Person
+from ..signals import Choice, Command, Detection, Eyes, Gaze, Mode, Person
 from ..stage import FrameClock, generator
 from .aim import HeadAim
 from .context import Cells, FrameContext
@@ -24,6 +23,7 @@ from .people import carried
 from .priority import PriorityMap
 from .requests import Request, Requests
 from .sources import NOTICEABLE, Source, meeting_point, person_at
+from .view_history import ViewHistory
 from .walk import Walk
 from .workspace import Workspace
 from .zones import is_ignored
@@ -32,7 +32,6 @@ _ARRIVED = 0.03  # rad; more than a servo's sag or a coarse encoder's step
 _PURSUIT_SPEED = 0.02  # rad/s
 _LONGEST_LEAD = 0.5  # s
 _PARKING_TIME = 1.0  # s in which a head that has arrived comes to rest
-_POSES_KEPT = 600  # frames
 
 
 class EyeballController:
@@ -55,7 +54,7 @@ class EyeballController:
         self._walk = Walk(params, generator(seed, 'shifts'))
         self._clock, self._requests = FrameClock(), Requests()
         self._cues, self._events = CueSource(), EventLog()
-        self._frames: deque[FrameInfo] = deque(maxlen=_POSES_KEPT)
+        self._views = ViewHistory()
         self._frame: FrameContext | None = None
         self._travel = self._new_travel = 0.0
         self._max_speed, self._goal_speed = limits.max_speed, math.inf
@@ -163,23 +162,8 @@ class EyeballController:
         return distance((pan, tilt), self.supervisor.nearest((pan, tilt))) < _ARRIVED / 3
 
     def view_at(self, stamp: int | None) -> View | None:
-        """The view of the picture with this stamp, in today's head-base angles; None if too old.
-
-        A picture newer than the last frame gets that frame's view, as does None.
-        """
-        if self._frames and stamp is None:
-            return self._frames[-1].view
-        if not self._frames or stamp is None or stamp < self._frames[0].stamp - SECOND // 10:
-            return None
-        last = after = self._frames[-1]
-        for before in reversed(self._frames):
-            if before.stamp <= stamp:
-                break
-            after = before
-        share = (stamp - before.stamp) / (after.stamp - before.stamp or math.inf)
-        start, end = (moved(info.view.axis, info.base_turn, 1) for info in (before, after))
-        pan, tilt = moved(moved(start, moved(end, start, -1), share), last.base_turn, -1)
-        return replace(before.view, pan=pan, tilt=tilt)
+        """The view of a recent picture, or of the last one; None if it is not known."""
+        return self._views.at(stamp)
 
     def step(self, choice: Choice, eyes: Eyes | None, now: int) -> Gaze:
         """The gaze after one frame. `eyes` are the newest known; None when none are looked for."""
@@ -240,9 +224,9 @@ class EyeballController:
             centre = info.view.direction(((camera.width - 1) / 2, (camera.height - 1) / 2))
             self._map, self._aim = PriorityMap(centre, self._cues, self._sources), HeadAim(centre)
             self._walk.restart()
-            self._frames.clear()
+            self._views = ViewHistory()
             last = None
-        self._frames.append(info)
+        self._views.add(info)
         unchanged = last and last.cells.frame_view == info.view and last.cells.shape == shape
         zones = self._params.ignore_zones
         self._frame = FrameContext(
