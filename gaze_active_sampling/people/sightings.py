@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..signals import Face
+from .retina import axes, middles
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,15 @@ def distinct(eyes: np.ndarray, scores: np.ndarray, threshold: float, apart: floa
 
     Two are near if their middles are within `apart` times the larger distance between the eyes.
     """
-    # Plain Python is quicker than NumPy for the handful of faces in a picture.
-    kept: list[tuple[int, complex, float]] = []
-    pairs, values = eyes.tolist(), scores.tolist()
-    for index in sorted(range(len(values)), key=values.__getitem__, reverse=True):
-        left, right = pairs[index]
-        middle, reach = (left + right) / 2, apart * abs(right - left)
-        if values[index] > threshold and all(
-            abs(middle - other) >= max(reach, other_reach) for _, other, other_reach in kept
-        ):
-            kept.append((index, middle, reach))
-    return np.array([index for index, _, _ in kept], int)
+    order = np.argsort(-scores, kind='stable')
+    order = order[scores[order] > threshold]
+    if len(order) < 2:
+        return order
+    centres, reaches = middles(eyes[order]), apart * np.abs(axes(eyes[order]))
+    near = np.abs(centres[:, None] - centres) < np.maximum(reaches[:, None], reaches)
+    kept, covered = [], np.zeros(len(order), bool)
+    for index in range(len(order)):
+        if not covered[index]:
+            kept.append(index)
+            covered |= near[index]
+    return order[kept]

@@ -49,7 +49,13 @@ def test_interrupted_training_leaves_the_previous_model_whole(gaze, tmp_path, mo
 
 @pytest.mark.parametrize(
     ('options', 'cause'),
-    [('--out labels.csv', 'must name a .npz'), ('--kind hebbian --steps 5', 'only for --kind')],
+    [
+        ('--out labels.csv', 'must name a .npz'),
+        ('--kind hebbian --steps 5', 'only for --kind'),
+        ('--heads labels.csv', 'only for --kind heads'),
+        ('--kind heads --heads labels.csv', 'has no column x, y, w, h'),
+        ('--start hebbian', 'cannot be trained further'),
+    ],
 )
 def test_options_that_would_do_harm_or_nothing_are_refused(gaze, tmp_path, options, cause):
     write_labels(tmp_path, 1)
@@ -66,6 +72,27 @@ def test_the_default_model_is_tuned_repeatably_and_keeps_what_it_knew(gaze, tmp_
     image, (eyes,) = scene((640, 480), (400, 200, 70, 20))
     tuned = EyeSearch('first.npz').find(image)
     assert tuned != EyeSearch().find(image) and error(tuned[0], eyes) < 0.1
+
+
+def test_a_model_is_not_replaced_by_the_one_trained_from_it(gaze, tmp_path):
+    write_labels(tmp_path, 1)
+    gaze('train labels.csv --kind hebbian')
+    output = gaze('train labels.csv --kind hebbian --start eye_model.npz', status=1)
+    assert 'would replace the input' in output.err
+
+
+def test_the_head_finder_is_tuned_repeatably_and_saved_beside_an_eye_model(gaze, tmp_path):
+    pytest.importorskip('torch', reason='training the head finder needs PyTorch')
+    write_labels(tmp_path, 2)
+    Path('heads.csv').write_text('image,x,y,w,h\n0.png,58,20,124,150\n')
+    gaze('train labels.csv --kind hebbian --out eyes.npz')
+    for name in 'first', 'second':
+        gaze(f'train --kind heads --heads heads.csv --steps 1 --start eyes.npz --out {name}.npz')
+    assert same_arrays('first.npz', 'second.npz')
+    search, shipped = EyeSearch('first.npz'), EyeSearch().finder.arrays()
+    assert isinstance(search.model, Hebbian)
+    assert not np.array_equal(search.finder.arrays()['close_2'], shipped['close_2'])
+    assert search.heads(cv2.imread('0.png'))[0].face
 
 
 def test_training_from_scratch_writes_a_model_that_runs(gaze, tmp_path):

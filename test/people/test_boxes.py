@@ -57,6 +57,13 @@ def test_a_picture_with_a_held_out_person_is_left_out_whole(folder):
     assert kept.path.name == 'a.png'
 
 
+def test_poses_are_read_only_when_asked_for(folder):
+    table = folder / 'images/faces.csv'
+    table.write_text('image,x,y,w,h,pan,tilt\na.png,0,0,9,9,90,-45\n')
+    assert read_boxes(table)[0].poses is None
+    assert read_boxes(table, poses=True)[0].poses[0] == pytest.approx([np.pi / 2, -np.pi / 4])
+
+
 @pytest.mark.parametrize(('saved', 'working'), [('images', 'labels'), ('labels', '.')])
 def test_paths_as_gaze_eyes_printed_them_are_found(folder, monkeypatch, saved, working):
     table = folder / saved / 'eyes.csv'

@@ -24,6 +24,19 @@ def test_a_saved_model_gives_the_same_answers(tmp_path, name):
     assert EyeSearch(tmp_path / 'copy.npz').find(image) == EyeSearch(name).find(image) != []
 
 
+def test_a_file_of_version_1_finds_eyes_and_borrows_the_shipped_head_finder(tmp_path):
+    with np.load(WEIGHTS / 'default.npz') as arrays:
+        old = {name: arrays[name] for name in arrays if not name.startswith('cover')}
+    np.savez(tmp_path / 'old.npz', **{**old, 'version': 1})
+    image = scene((320, 240), (150, 110, 55, 0))[0]
+    assert EyeSearch(tmp_path / 'old.npz').heads(image) == EyeSearch().heads(image) != []
+
+
+def test_a_file_with_only_a_head_finder_borrows_the_shipped_eye_model():
+    image = scene((320, 240), (150, 110, 55, 0))[0]
+    assert EyeSearch(WEIGHTS / 'heads.npz').find(image) == EyeSearch().find(image) != []
+
+
 @pytest.mark.parametrize(
     ('change', 'cause'),
     [
