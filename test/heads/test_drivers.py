@@ -164,6 +164,13 @@ def test_a_config_steers_a_virtual_head_of_its_kind(
     assert 'rejects' not in pipeline.output
 
 
+@pytest.mark.parametrize('driver', ['follow_joint_trajectory', 'velocity'])
+def test_lock_step_runs_with_an_action_and_with_velocities(session, bench, driver):
+    pytest.importorskip('control_msgs')
+    session.start('pipeline', lockstep=True, driver=driver)
+    bench(lockstep=True, driver=driver).wait_until_moving()
+
+
 def test_a_missing_action_server_is_named(session, bench):
     pytest.importorskip('control_msgs')
     head = bench()

@@ -65,3 +65,39 @@ def test_the_demo_scene_goes_through_the_papers_three_cases():
     counts = {scene.phase(time): len(scene.targets(time)) for time in range(24)}
     assert list(counts) == ['nothing happens', 'one event', 'a crowd']
     assert counts['nothing happens'] == 0 < counts['one event'] == 1 < 50 < counts['a crowd']
+
+
+def stream(head, path_to, seconds=3):
+    """Send a path on each of 30 frames a second, to a goal that advances at 1 rad/s."""
+    for frame in range(30 * seconds):
+        head.follow(path_to(min(frame / 30, 1.0), min((frame + 1) / 30, 1.0)))
+        head.advance((frame + 1) * SECOND // 30)
+    return head.pose
+
+
+def test_as_a_trajectory_controller_it_lets_sag_add_up_unless_a_path_says_where_to_start(make_head):
+    faults = {'trajectory_controller': True, 'sag': 0.02, 'motor_lag': 0.1}
+
+    def from_the_joints(start, end):
+        return [(0.5, (end, head.joints()[1]))]
+
+    head = make_head(**faults)
+    assert stream(head, from_the_joints)[1] > 0.2
+    both = stream(make_head(**faults), lambda start, end: [(0, (start, 0)), (1 / 30, (end, 0))])
+    assert both == pytest.approx((1.0, 0.02), abs=1e-3)
+
+
+def test_a_velocity_stays_in_force_through_silence_and_past_the_limits(make_head):
+    head = make_head(velocity_gain=1.2, command_delay=0.5)
+    head.turn((0.5, 0.0))
+    head.advance(SECOND // 2)
+    assert head.pose == (0, 0)
+    head.advance(4 * SECOND)
+    assert head.pose[0] == pytest.approx(0.6 * 3.5, abs=0.02)
+
+
+def test_each_joint_can_be_given_its_own_speed(make_head):
+    head = make_head()
+    head.go((0.2, 0.4), (0.4, 0.2))
+    head.advance(SECOND)
+    assert head.pose == pytest.approx((0.2, 0.2), abs=0.005)
