@@ -28,6 +28,7 @@ class Step:
     sweep: float = 0.0  # px/s at which the head moves the view, which blurs it
     shift: float = 0.0  # px by which the picture moved
     zoom: float = 1.0  # by how much it grew, beyond what the two cameras' focal lengths explain
+    expected: np.ndarray | None = None  # the homography by the joints, if they turned
 
     @property
     def measured(self) -> bool:
@@ -63,6 +64,7 @@ class EgoMotion:
         moved = expected.any() or before != camera
         guess = self._homography(before, camera, expected) if moved else STILL
         found = self._align(earlier, picture, guess) if self._use_pictures else None
+        by_joints = guess if expected.any() else None
         if found is None:
             head.update(stamp, seconds, None)
             sweep = math.hypot(*expected) * camera.fx / seconds
@@ -71,23 +73,28 @@ class EgoMotion:
                 turns = head.possible_turns(then, stamp)
                 sweep = np.hypot(*turns.T).max() * camera.fx / seconds
                 if sweep > _SLOW and not travelling:
-                    return Step(None, seconds, sweep)
+                    return Step(None, seconds, sweep, expected=by_joints)
                 doubt = np.hypot(*(turns - expected).T).max() * camera.fx
                 guess = guess if travelling else follow_edges(earlier, picture, guess, doubt)
             return Step(
-                Alignment(guess, np.empty(0, complex)), seconds, sweep, displacement(guess, camera)
+                Alignment(guess, np.empty(0, complex)),
+                seconds,
+                sweep,
+                displacement(guess, camera),
+                1.0,
+                by_joints,
             )
 
         if found.homography is STILL:
             head.update(stamp, seconds, np.zeros(2))
-            return Step(found, seconds)
+            return Step(found, seconds, expected=by_joints)
         seen = self._turn(before, camera, found.homography)
         head.update(stamp, seconds, seen)
         sweep = 0.0 if head.at_rest else math.hypot(*seen) * camera.fx / seconds
         # A turn's matrix has rows of equal length. A zoom scales the first two.
         rows = (np.linalg.solve(camera.matrix, found.homography @ before.matrix) ** 2).sum(1)
         zoom = math.sqrt((rows[0] + rows[1]) / (2 * rows[2]))
-        return Step(found, seconds, sweep, displacement(found.homography, camera), zoom)
+        return Step(found, seconds, sweep, displacement(found.homography, camera), zoom, by_joints)
 
     def _align(self, earlier: np.ndarray, later: np.ndarray, guess: np.ndarray) -> Alignment | None:
         if guess is STILL and self._still and confirm_still(earlier, later, self._still.anchors):

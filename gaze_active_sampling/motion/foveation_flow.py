@@ -13,6 +13,7 @@ from ..geometry.view import Angles, View, checked_angles
 from ..signals import Frame, FrameInfo, Motion, Pixel, checked_shape
 from .delay_estimator import DelayEstimator
 from .ego_motion import FASTEST_CLEAR, EgoMotion, Step
+from .fixed_pattern import FixedPattern
 from .flow import FlowEnergy
 from .focal_length import FocalLength
 from .foveation import CELL, UNKNOWN, Pictures, pictures_of, working_size
@@ -78,7 +79,9 @@ class FoveationFlow:
         self._stamp = frame.stamp
         self._number += 1
 
+        taken, pictures = pictures.working, self._fixed.remove(pictures)
         camera, lens, step = self._follow_camera(frame, pictures)
+        self._learn_fixed(taken, step)
         x, y = fixation or (width / 2, height / 2)
         fixation = x * size[0] / width, y * size[1] / height
         if isinstance(self._energy, FlowEnergy):
@@ -89,7 +92,7 @@ class FoveationFlow:
             clear = energy is not None and self._energy.is_sharp
         if energy is None:
             energy = np.full((size[1] // CELL, size[0] // CELL), UNKNOWN, np.float32)
-        stale = self._freeze.staleness(pictures.working, frame.stamp, self._head.pose)
+        stale = self._freeze.staleness(taken, frame.stamp, self._head.pose)
         return Motion(self._info(camera, clear, stale), energy, self._parallax.travel)
 
     def _start(self, height: int, width: int) -> None:
@@ -98,6 +101,7 @@ class FoveationFlow:
         self._size = working_size(width, height, params.working_width)
         self._ego = EgoMotion(self._head, self._mounting.camera_roll, params.stabilise)
         self._energy = FlowEnergy(params, self._size) if params.plain_flow else MoverEnergy(params)
+        self._fixed = FixedPattern(self._size)
         self._freeze = FreezeDetector()
         self._parallax.restart()
 
@@ -116,6 +120,14 @@ class FoveationFlow:
             camera, lens = self._optics(frame)
             self._ego.relabel(lens.ideal)
         return camera, lens, step
+
+    def _learn_fixed(self, picture: np.ndarray, step: Step) -> None:
+        if self._params.plain_flow:
+            return
+        if step.expected is not None:
+            self._fixed.learn(picture, step.expected, step.seconds, joints=True)
+        elif step.alignment and step.shift:
+            self._fixed.learn(picture, step.alignment.homography, step.seconds, joints=False)
 
     def _optics(self, frame: Frame) -> tuple[Camera, Lens]:
         height, width = frame.image.shape[:2]

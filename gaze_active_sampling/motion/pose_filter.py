@@ -15,7 +15,9 @@ from .delay_estimator import DELAYS, DelayEstimator
 
 _AT_REST = 0.01  # rad that the joints may wander at rest; more than one encoder step
 _LONGEST_WAIT = 3 * SECOND // 2  # for joints; after it they have stopped, and the head with them
-_LONGEST_HOLD = 6 * SECOND // 5  # of one reading by a slow encoder; a longer one is a head at rest
+_LONGEST_HOLD = 3 * SECOND // 2  # of one reading by a slow encoder; a longer one is a head at rest
+_SPARSE = SECOND // 4  # between two readings, beyond which they are not interpolated for the delay
+_SPARSE_DELAY = 0.8  # s; the longest that is looked for then
 _NEARBY = 0.5  # s about the delay, within which the joints must rest
 _DOUBT_TIME = 30.0  # s by which the pull to the joints slows, for each rad that they may be off
 _SURE = 0.9  # correlation of joints and pictures
@@ -44,7 +46,9 @@ class PoseFilter:
         self.reversals = (0, 0)
         self._reading: tuple[int, Angles] | None = None  # the last
         self._changed = 0  # the stamp at which the reading last changed
-        self._holds: deque[int] = deque([0], maxlen=3)  # how long readings were repeated of late
+        self._holds: deque[int] = deque(maxlen=2)  # how long readings were repeated of late
+        self._sample: tuple[int, Angles] | None = None  # the last that went into `joints`
+        self._sparse = False  # the samples are further apart than the frames
         self.restart(0)
 
     def observe(self, stamp: int, angles: Angles) -> None:
@@ -55,12 +59,24 @@ class PoseFilter:
         """
         last, self._reading = self._reading, (stamp, angles)
         if last and last[1] == angles and stamp >= self._changed:
-            if (taken := stamp - min(self._holds)) > self._changed:
-                self.joints.add(taken, angles)
+            if (taken := stamp - self._hold) > self._changed:
+                self._add(taken, angles)
             return
         if last and 0 <= last[0] - self._changed < _LONGEST_HOLD:
             self._holds.append(last[0] - self._changed)
         self._changed = stamp
+        if self._sample and stamp > self._sample[0]:
+            self._sparse = stamp - self._sample[0] > _SPARSE
+            if self._sparse and stamp - self._sample[0] < _LONGEST_WAIT:
+                self._gaps.append((self._sample[0], stamp, np.subtract(angles, self._sample[1])))
+        self._add(stamp, angles)
+
+    @property
+    def _hold(self) -> int:
+        return min(self._holds, default=0)
+
+    def _add(self, stamp: int, angles: Angles) -> None:
+        self._sample = stamp, angles
         self.joints.add(stamp, angles)
 
     def restart(self, stamp: int) -> None:
@@ -70,6 +86,9 @@ class PoseFilter:
         self.at_rest = True
         self._stamp = stamp  # of the last settled frame
         self._unsettled: list[_Turn] = []
+        self._seen, self._seen_sum = JointHistory(), np.zeros(2)  # the pose by the pictures alone
+        self._lost = stamp  # of the last frame that could not be aligned
+        self._gaps: deque[tuple[int, int, np.ndarray]] = deque(maxlen=8)  # from, to, joints' turn
 
     def expected_turn(self, earlier: int, later: int) -> np.ndarray:
         """The head's turn between two pictures, by the joints or else as it turned last."""
@@ -95,9 +114,10 @@ class PoseFilter:
             self.base_turn = self.base_turn if seen is None else self.base_turn + seen
             self._stamp = stamp
             return
+        self._compare_gaps(stamp, seen)
         turns = self._unsettled
         turns.append(_Turn(stamp, seconds, seen))
-        overdue = stamp - _LONGEST_WAIT - min(self._holds)
+        overdue = stamp - _LONGEST_WAIT - self._hold
         while turns and (self.joints.covers(turns[0].stamp) or turns[0].stamp < overdue):
             self._settle(turns.pop(0))
         self.pose = self._settled
@@ -136,9 +156,27 @@ class PoseFilter:
             doubt = self.joints.doubt(stamp, agreement.delay)
             pull = seconds / (seconds + 0.1 + 0.4 * speed + _DOUBT_TIME * doubt)
             self._settled = pull * by_joints + (1 - pull) * (earlier + seen)
-        if not moved.any():
-            return
-        agreement.add(now - before, seen, seconds, self.joints.lead(stamp))
+        if moved.any() and not self._sparse:
+            usable = min(-self.joints.lead(stamp), 0) - 1e-3 <= DELAYS
+            self._compare(now - before, seen, seconds, usable)
+
+    def _compare_gaps(self, stamp: int, seen: np.ndarray | None) -> None:
+        """Between rare readings only the pictures know the head's path, so they are interpolated."""
+        if seen is None:
+            self._lost = stamp
+        else:
+            self._seen_sum = self._seen_sum + seen
+        self._seen.add(stamp, (self._seen_sum[0], self._seen_sum[1]))
+        while self._gaps and stamp > self._gaps[0][1] + _SPARSE_DELAY * SECOND:
+            start, end, turn = self._gaps.popleft()
+            if self._lost < start:
+                turns = self._seen.before(end, -DELAYS) - self._seen.before(start, -DELAYS)
+                self._compare(turn, turns, (end - start) / SECOND, DELAYS <= _SPARSE_DELAY)
+
+    def _compare(
+        self, by_joints: np.ndarray, seen: np.ndarray, seconds: float, usable: np.ndarray
+    ) -> None:
+        self.agreement.add(by_joints, seen, seconds, usable)
         pan, tilt = self.agreement.reversed
         if pan or tilt:
             self.reversals = self.reversals[0] + pan, self.reversals[1] + tilt
