@@ -7,6 +7,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
+from gaze_active_sampling.motion.alignment import warp
 from gaze_active_sampling.scoring.measures import MAP_WIDTH, scoring_map
 from gaze_active_sampling.signals import Pixel
 
@@ -30,7 +31,27 @@ def mog2() -> Mapper:
     return cv2.createBackgroundSubtractorMOG2().apply
 
 
-PEERS = {'Frame difference': frame_difference, 'MOG2': mog2}
+def aligned_difference() -> Mapper:
+    """The frame difference after a RANSAC homography of 200 corners."""
+    last = []
+
+    def step(image: np.ndarray) -> np.ndarray:
+        last.append(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image)
+        del last[:-2]
+        earlier, later = last[0], last[-1]
+        corners = cv2.goodFeaturesToTrack(earlier, 200, 0.01, 8)
+        if corners is not None:
+            arrived, followed, _ = cv2.calcOpticalFlowPyrLK(earlier, later, corners, None)
+            pairs = corners[followed > 0], arrived[followed > 0]
+            fit = cv2.findHomography(*pairs, cv2.RANSAC, 1.0)[0] if followed.sum() >= 4 else None
+            if fit is not None:
+                earlier = warp(earlier, fit, later)
+        return cv2.absdiff(earlier, later)
+
+    return step
+
+
+PEERS = {'Frame difference': frame_difference, 'MOG2': mog2, 'Aligned': aligned_difference}
 
 
 def shrunk(image: np.ndarray) -> np.ndarray:

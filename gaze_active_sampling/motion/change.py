@@ -16,11 +16,11 @@ from .light import DARK_LEVEL
 from .reference_frames import Reference, ReferenceFrames
 
 _SMEAR = 0.0035  # px of false shift from blur, for each px/s of sweep
-_SLIP = 0.1  # the most by which an alignment is wrong, as a share of the shift that it found
+_SLIP = 0.06  # the most by which an alignment is wrong, as a share of the shift that it found
 _CREEP = 0.28  # px by which even a still picture may be misaligned
 _MOST_GATED = 0.2  # share of an edge's contrast; beyond it, doubt weakens change but keeps it
 _NOISE_MARGIN = 8.0  # over the change of a quiet cell
-_EDGE_MARGIN = 6.0  # over the change of a typical edge
+_EDGE_MARGIN = 9.0  # over the change of a quiet edge
 _CLUTTER_MARGIN = 7.0  # over the change of a quiet cell at the same height
 _GROWTH = 4.0  # the most by which believed change grows from one baseline to the next
 _TRANSIENT_TIME = 2.0  # s
@@ -130,7 +130,7 @@ class ChangeDetector:
         excess = np.maximum(change - gate, 0)
         if known is not None:
             excess *= known
-        sharp = recent.sweep < FASTEST_CLEAR and (share < _BLURRED or not recent.sweep)
+        sharp = recent.sweep < FASTEST_CLEAR and (share < _BLURRED or recent.sweep < 2 * _TURNING)
         if not sharp:
             known = excess > 0
         # A turning head gets only a glimpse, so a first sighting must count.
@@ -182,7 +182,7 @@ class ChangeDetector:
         if len(changes) == 0:
             return level.least_noise, 0.0
         edges = contrasts >= _quantile(contrasts, 0.75)
-        share = _quantile(changes[edges] / (contrasts[edges] + level.least_noise), 0.5)
+        share = _quantile(changes[edges] / (contrasts[edges] + level.least_noise), 0.25)
         scale = level.cell / CELL
         most = (scale * (slip + 2 * smear) + _CREEP) ** 2
         share = (level.least_slip + scale * smear) ** 2 + min(_EDGE_MARGIN * share, most)

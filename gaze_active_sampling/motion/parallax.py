@@ -27,7 +27,7 @@ _RIGID, _FLUID = 0.18, 0.55  # `Flow.misfit` of a rigid scene, and of one that c
 _OCCLUSION = 0.5  # what each pixel of parallax adds to the first
 _LENIENCY = 1.5  # on both, once the camera travels
 _TURN_ERROR = 0.006  # what a turn leaves unexplained, as a share of the picture's speed
-_HOLD = 2.0  # s for which travel is assumed to go on after it was last seen
+_LEAST_HOLD, _HOLD = 0.2, 2.0  # s for which brief and long travel are assumed to go on unseen
 _BLANK = 0.3  # 1/px²; a tile whose flow is no surer than this counts as still
 _SURE_VARIANCE, _LEAST_DEPTH = 0.05, 0.05  # px², px
 _DOUBT = 0.3  # holds back the evidence of a cell that has only just come into view
@@ -62,6 +62,7 @@ class Parallax:
         """The next picture does not continue the last."""
         self._key: _Key | None = None
         self._due = 0.0  # s
+        self._suspected = False  # the last measurement looked like travel
         self._until = -math.inf  # s
         self.evidence: np.ndarray | None = None  # squared standard deviations; None without travel
 
@@ -87,7 +88,7 @@ class Parallax:
             else:
                 flow = self._flow.between(key.picture, picture, found, refit=not key.aligned)
                 self._take(flow, camera, now, seconds, step.sweep)
-                self._due = now + (_PROBE_PERIOD if self.evidence is None else 0)
+                self._due = now + _PROBE_PERIOD * (self.evidence is None and not self._suspected)
         self._key = _Key(picture, stamp, STILL, True) if now >= self._due else None
 
     def _take(self, flow: Flow, camera: Camera, now: float, seconds: float, sweep: float) -> None:
@@ -99,8 +100,11 @@ class Parallax:
         proof = max(typical / least, shear / (_LEAST_SHEAR + _SHEAR_ERROR * shift))
         leniency = 1 if self.evidence is None else _LENIENCY
         rigid = flow.misfit < min((_RIGID + _OCCLUSION * typical) * leniency, _FLUID)
-        if rigid and proof * leniency > 1:
-            self._until = now + _HOLD
+        proven, suspected = rigid and proof * leniency > 1, self._suspected
+        self._suspected = proven
+        # Movers that fill a head's view can pass for travel, but seldom twice running.
+        if proven and (suspected or not sweep or self.evidence is not None):
+            self._until = min(max(self._until, now + _LEAST_HOLD) + 2 * seconds, now + _HOLD)
             self.travel += (near + 2 * shear) / camera.fx
         elif self.evidence is None:
             return

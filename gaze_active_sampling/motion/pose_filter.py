@@ -161,7 +161,7 @@ class PoseFilter:
             self._compare(now - before, seen, seconds, usable)
 
     def _compare_gaps(self, stamp: int, seen: np.ndarray | None) -> None:
-        """Between rare readings only the pictures know the head's path, so they are interpolated."""
+        """Between rare readings only the pictures know the head's path, so interpolate those."""
         if seen is None:
             self._lost = stamp
         else:

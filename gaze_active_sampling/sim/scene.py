@@ -11,6 +11,7 @@ class Scene(ABC):
     """A picture of the surroundings that changes with time, in seconds. It loops at its end."""
 
     duration: float
+    wraps = False  # the picture's left edge continues its right one
 
     @abstractmethod
     def picture(self, time: float) -> np.ndarray:

@@ -26,8 +26,7 @@ class Sensor:
     def __init__(self, params: VirtualHeadParameters, random: np.random.Generator) -> None:
         self._params, self._random = params, random
         width, height = params.image_size
-        lens = (params.lens_distortion, 0.0, 0.0, 0.0, 0.0) if params.lens_distortion else ()
-        self.camera = replace(Camera.from_fov(width, height, params.lens_fov), distortion=lens)
+        self.camera = self._camera_at(0.0)  # that of the last picture
         self._mesh_shape = height // _MESH + 3, width // _MESH + 3
         nodes = np.mgrid[: self._mesh_shape[0], : self._mesh_shape[1]][::-1].reshape(2, -1).T
         self._mesh = (nodes - 0.5) * _MESH - 0.5
@@ -40,21 +39,27 @@ class Sensor:
         """The picture at `time`, for the poses at which the shutter opened and closed."""
         params, (width, height) = self._params, self._params.image_size
         pan, tilt = np.add(opened, closed).tolist()
+        if params.zoom_fov:
+            self.camera = self._camera_at(time)
         view = View(self.camera, pan / 2, tilt / 2, params.mount_roll)
-        mesh = scene.locate(view.angles(self._mesh)).clip(-1e4, 1e4).astype(np.float32)
+        whole, mesh = scene.picture(time), scene.locate(view.angles(self._mesh))
+        if scene.wraps:
+            mesh[:, 0] -= mesh[:, 0].mean() // whole.shape[1] * whole.shape[1]
+            mesh[:, 1] = mesh[:, 1].clip(0, len(whole) - 1)
+        mesh = mesh.clip(-3e4, 3e4).astype(np.float32)
         x, y = (
             cv2.resize(axis.reshape(self._mesh_shape), None, fx=_MESH, fy=_MESH)[
                 _MESH : _MESH + height, _MESH : _MESH + width
             ].copy()
             for axis in mesh.T
         )
-        whole = scene.picture(time)
         # A wide lens shrinks the scene; a real one would blur its fine detail rather than alias it.
         row, column = height // 2, width // 2
         shrinking = math.hypot(*(axis[row, column + 1] - axis[row, column] for axis in (x, y)))
         if shrinking > 1.5:
             whole = cv2.GaussianBlur(whole, (0, 0), min(0.5 * shrinking, 4))
-        image = cv2.remap(whole, x, y, cv2.INTER_LINEAR, borderValue=_VOID)
+        border = cv2.BORDER_WRAP if scene.wraps else cv2.BORDER_CONSTANT
+        image = cv2.remap(whole, x, y, cv2.INTER_LINEAR, borderMode=border, borderValue=_VOID)
 
         if opened != closed:
             image = _smear(image, view.pixels(np.array([opened, closed])))
@@ -68,6 +73,19 @@ class Sensor:
             noise = self._noise[start : start + image.size].reshape(image.shape)
             image = cv2.add(image, noise, dtype=cv2.CV_8U)
         return image
+
+    def _camera_at(self, time: float) -> Camera:
+        """The lens rests, zooms, rests and zooms back. Its focal length changes at a steady rate."""
+        params = self._params
+        leg, since = divmod(time, params.zoom_pause + params.zoom_time)
+        share = max(since - params.zoom_pause, 0) / params.zoom_time
+        share = 1 - share if leg % 2 else share
+        start, end = (
+            math.tan(f / 2) for f in (params.lens_fov, params.zoom_fov or params.lens_fov)
+        )
+        fov = 2 * math.atan(start * (end / start) ** share) if share else params.lens_fov
+        lens = (params.lens_distortion, 0.0, 0.0, 0.0, 0.0) if params.lens_distortion else ()
+        return replace(Camera.from_fov(*params.image_size, fov), distortion=lens)
 
 
 def _smear(image: np.ndarray, ends: np.ndarray) -> np.ndarray:
