@@ -19,7 +19,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from gaze_active_sampling import msg
 from gaze_active_sampling.nodes.support import convert
-from gaze_active_sampling.signals import SECOND, Eyes, Face, Person
+from gaze_active_sampling.signals import Eyes, Face, Person
 from harness.base import Base, link
 from harness.robot import Robot, cue, detections, set_parameter, stamped, towards
 from harness.session import Session
@@ -28,10 +28,14 @@ from .clips import print_table
 from .ros_speed import cpu_seconds
 
 _HEAD = {'image_size': [320, 240], 'frame_rate': 30}
-_LIMITS = {'pan_limits': [-2.5, 2.5]}
 _PLACE = 1.4, 1.0, 1.2  # in odom: 1 m beside the base's path, at the height of the head
 _DRIVE = 2.4  # m; the place goes by at the side after half of it
 _DETECTION_AGE = 0.3  # s
+
+
+def _robot(session: Session, lockstep: bool, **parameters: Any) -> Robot:
+    parameters['lockstep'] = lockstep
+    return Robot(session, _HEAD | parameters, **parameters)
 
 
 def _errors(title: str, errors: list[float], bound: float) -> list[object]:
@@ -39,55 +43,51 @@ def _errors(title: str, errors: list[float], bound: float) -> list[object]:
     return [title, *np.percentile(degrees, (50, 90)), f'{np.mean(degrees < bound):.0%} in {bound}°']
 
 
-def driving_past() -> Iterator[list[object]]:
+def driving_past(lockstep: bool) -> Iterator[list[object]]:
     """One `look_at` in odom, and then the base drives past the point."""
     with Session() as session:
-        robot = Robot(session, _HEAD | _LIMITS, directed_time=60, **_LIMITS)
+        robot = _robot(session, lockstep, directed_time=60, pan_limits=[-2.5, 2.5])
         base = Base(robot)
         session.meet('eyeball_controller')
         for speed in 0.25, 0.5, 1.0:
             base.drive(lambda _: (0, 0, 0))
-            session.spin(0.5)
+            robot.let_pass(0.5)
             robot.send('look_at', stamped('odom', _PLACE))
             robot.rests_at(lambda: base.bearing(_PLACE))
             base.drive(lambda seconds, speed=speed: (speed * seconds, 0, 0))
             since = len(robot.truths)
-            session.spin(_DRIVE / speed)
+            robot.let_pass(_DRIVE / speed)
             truths = robot.truths[since:]
             errors = [math.dist((t.pan, t.tilt), base.bearing(_PLACE, t)) for t in truths]
             yield _errors(f'A point in `odom`, 1 m from the path, at {speed} m/s', errors, 3)
 
 
-def late_detections(trials: int) -> Iterator[list[object]]:
+def late_detections(lockstep: bool) -> Iterator[list[object]]:
     """A box from the middle of a turn, sent late. The head is then left to go to it."""
     random, placed, aimed = np.random.default_rng(0), [], []
     with Session() as session:
-        robot = Robot(session, _HEAD, directed_time=0.1, detection_weight=5)
+        robot = _robot(session, lockstep, directed_time=0.1, detection_weight=5)
         drawn = session.record(msg.Annotations, 'annotations')
-        for trial in range(trials):
+        for trial in range(10):
             side = (-1) ** trial
             robot.send('detections', detections(Header()))
-            session.wait(
-                lambda s=side: (
-                    robot.send('look_at', towards(-0.7 * s, 0)) or robot.pose[0] * s < -0.68
-                )
-            )
-            session.spin(1.3)  # a quicker change of point would count as a second stream
+            robot.send('look_at', towards(-0.7 * side, 0))
+            session.wait(lambda s=side: robot.pose[0] * s < -0.65)
             robot.send('look_at', towards(0.7 * side, 0))
             session.wait(lambda s=side: robot.pose[0] * s > -0.2)
             then, pixel = robot.truths[-1], tuple(random.uniform((60, 60), (260, 180)))
             true = robot.view().direction(pixel)
-            stamp = convert.nanoseconds(then.header.stamp)
-            session.spin(_DETECTION_AGE + (stamp - time.time_ns()) / SECOND)
+            robot.let_pass(_DETECTION_AGE)
             drawn.clear()
             robot.send('detections', detections(then.header, (*pixel, 'cup')))
             session.wait(lambda: drawn and drawn[-1].cues)
             placed.append(math.dist(drawn[-1].cues, true))
             since = len(robot.truths)
-            session.spin(2.5)
-            aimed.append(min(math.dist((t.pan, t.tilt), true) for t in robot.truths[since + 20 :]))
+            robot.let_pass(3.5)
+            looks = [math.dist((t.pan, t.tilt), true) for t in robot.truths[since:]]
+            aimed.append(np.lib.stride_tricks.sliding_window_view(looks, 10).max(1).min())
     yield _errors('A detection 0.3 s old, sent in a turn: its place on the map', placed, 2)
-    yield _errors("The same: the head's nearest aim at it", aimed, 2)
+    yield _errors("The same: the head's aim, in its best third of a second", aimed, 2)
 
 
 def costs(count: int) -> Iterator[list[object]]:
@@ -172,12 +172,13 @@ def main() -> None:
     """Print the tables."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--only', choices=('odom', 'detections', 'costs'))
-    only = parser.parse_args().only
+    parser.add_argument('--lockstep', action='store_true', help='aim on a busy machine')
+    only, lockstep = (args := parser.parse_args()).only, args.lockstep
     header = ['Error of aim (°)', 'Median', '90th percentile', 'Share']
     if only in (None, 'odom') and find_spec('tf2_ros'):
-        print_table(header, driving_past())
+        print_table(header, driving_past(lockstep))
     if only in (None, 'detections'):
-        print_table(header, late_detections(8))
+        print_table(header, late_detections(lockstep))
     if only in (None, 'costs'):
         print_table(['Interface', 'ms'], costs(200))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +13,6 @@ from std_msgs.msg import Header
 
 from gaze_active_sampling import msg
 from gaze_active_sampling.geometry.view import Angles, angles_towards
-from gaze_active_sampling.signals import SECOND
 
 from .robot import Robot
 
@@ -46,7 +44,7 @@ class Base:
 
     def drive(self, path: Callable[[float], tuple[float, float, float]]) -> None:
         """Follow a path, which gives x, y and yaw in odom for the seconds from now."""
-        self._path, self.began = path, time.time_ns()
+        self._path, self._began = path, self._robot.truths[-1].time
 
     def bearing(self, place: Any, truth: msg.GroundTruth | None = None) -> Angles:
         """The pan and tilt of the line from the camera to a place in odom, without tf."""
@@ -57,8 +55,7 @@ class Base:
         return angles_towards(*seen - camera)
 
     def _pose(self, truth: msg.GroundTruth) -> tuple[float, float, float]:
-        stamp = truth.header.stamp
-        return self._path(max(stamp.sec + (stamp.nanosec - self.began) / SECOND, 0.0))
+        return self._path(max(truth.time - self._began, 0.0))
 
     def _publish(self, truth: msg.GroundTruth) -> None:
         x, y, yaw = self._pose(truth)

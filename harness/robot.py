@@ -111,6 +111,11 @@ class Robot:
             self._publishers[topic] = self.session.publisher(type(message), topic, 1000)
         self._publishers[topic].publish(message)
 
+    def let_pass(self, seconds: float) -> None:
+        """Wait for so long on the virtual head's clock."""
+        end = self.truths[-1].time + seconds
+        self.session.wait(lambda: self.truths[-1].time >= end)
+
     def rests_at(self, pose: Angles | Callable[[], Angles], within: float = 0.01) -> None:
         """Wait until the head has stayed at a pose for ten new frames."""
         since = len(self.truths)

@@ -61,7 +61,7 @@ def test_a_point_in_odom_stays_in_the_room_and_one_from_a_sensor_goes_with_the_b
     robot.send('look_at', stamped('odom', (2, 0.5, 1)))
     faces(robot, (2, 0.5, 1))
     robot.base.drive(lambda t: (min(t / 2, 0.8), 0, min(t / 4, 0.5)))
-    robot.session.spin(2)
+    robot.let_pass(2)
     faces(robot, (2, 0.5, 1))
 
     robot.send('look_at', stamped('laser', (-2, 1, 1)))
