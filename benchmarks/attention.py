@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -14,7 +14,7 @@ from gaze_active_sampling import GazeSampler
 from gaze_active_sampling.scoring import paths
 from gaze_active_sampling.scoring.labels import read_boxes, read_fixations
 from gaze_active_sampling.scoring.measures import fit_alpha
-from gaze_active_sampling.signals import SECOND, Gaze, Pixel, Regime
+from gaze_active_sampling.signals import SECOND, Frame, Gaze, Pixel, Regime
 
 from .clips import CLIPS, frames, print_table
 from .peers import PEERS, peak
@@ -50,13 +50,15 @@ class Watched:
         return [float(np.mean([measure(path) for path in each])) for each in self.paths.values()]
 
 
-def watch(clip: str, makers: Mapping[str, Maker], seeds: int, peers: bool = True) -> Watched:
+def watch(
+    clip: str | Iterable[Frame], makers: Mapping[str, Maker], seeds: int, peers: bool = True
+) -> Watched:
     """Show a clip to every sampler and peer."""
     samplers = {name: [make(seed) for seed in range(seeds)] for name, make in makers.items()}
     mappers = {name: make() for name, make in PEERS.items() if peers}
     gazes = {name: [[] for _ in range(seeds)] for name in samplers}
     peaks, stamps = {name: [] for name in mappers}, []
-    for frame in frames(clip):
+    for frame in frames(clip) if isinstance(clip, str) else clip:
         stamps.append(frame.stamp)
         for name, each in samplers.items():
             for sampler, run in zip(each, gazes[name], strict=True):

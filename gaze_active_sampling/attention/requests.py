@@ -49,6 +49,9 @@ class Requests:
                     return False
             self._displaced = [*self._displaced[-_MOST_STREAMS:], old]
             old.time_left = 0.0  # it is not resumed unless its stream goes on
+        elif old:  # the same stream, whose speed is worth knowing
+            old.direction, old.time_left, old.age = direction, duration, 0.0
+            return True
         self._look = new
         return True
 

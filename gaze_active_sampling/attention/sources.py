@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Protocol
 
 import cv2
@@ -20,8 +21,10 @@ OUT_OF_VIEW_WIDTH = 1.5  # FOA; σ of a peak whose place is known only roughly
 _SMOOTHING = cv2.getGaussianKernel(9, 1.3, cv2.CV_32F)
 _GREATEST = 4.0  # the worth of the most surprising motion, so that a speaker can outweigh it
 _ON_A_BODY = 0.05  # what is left of the motion of a person's own face and body
-_FACE_WIDTH = 0.4  # FOA
+_FACE_WIDTH = 0.3  # FOA
 _STILL, _MOVING, _NEGLECTED = 0.045, 0.2, 2.0  # a person's worth, beside a speaker's 1
+_IN_A_RECORDING, _CENTRE_BIAS = 0.15, 4.0
+_TURNED_AWAY = 0.5  # what is left of that worth while their eyes are not seen
 _ARRIVAL_TIME, _NEGLECT_TIME = 1.5, 15.0  # s
 
 
@@ -83,15 +86,23 @@ class PeopleSource:
             return 0.0
         widths = [(_FACE_WIDTH if p.in_view else OUT_OF_VIEW_WIDTH) * frame.foa for p in people]
         peaks = directions.peaks([meeting_point(person, frame) for person in people], widths)
-        heights = np.array([self._height * self._interest(person) for person in people], np.float32)
+        heights = np.array(
+            [self._height * self._interest(person, frame) for person in people], np.float32
+        )
         highest: np.ndarray = (peaks * heights[:, None]).max(0)
         return highest
 
-    def _interest(self, person: Person) -> float:
+    def _interest(self, person: Person, frame: FrameContext) -> float:
         arrived = max(1 - person.age / _ARRIVAL_TIME, 0)
         neglected = min(self._neglected.get(person.id, 0.0) / _NEGLECT_TIME, 1) ** 2
         alive = person.moving * (_MOVING + _NEGLECTED * neglected)
-        return _STILL + alive + max(person.speaking, arrived)
+        facing = 1.0 if person.face or not person.in_view else _TURNED_AWAY
+        interest = facing * (alive + max(person.speaking, arrived))
+        if frame.driven:
+            return _STILL + interest
+        # Those who watch a recording keep to the faces, and most to those in the middle.
+        off_centre = person.x / frame.info.view.camera.width - 0.5
+        return (_IN_A_RECORDING * facing + interest) * math.exp(-_CENTRE_BIAS * off_centre**2)
 
 
 def person_at(direction: Angles, frame: FrameContext) -> Person | None:
