@@ -12,6 +12,8 @@ _LATENCIES = np.linspace(0.0, 0.5, 11)  # s from a command to the readings that 
 _LESSON_TIME = 0.3  # s of travel that gain and latency are learnt from at a time
 _ANSWERED = 0.2  # share of the expected travel that shows that a joint follows
 _PRIOR = 0.01  # rad²; the weight of the assumption that a joint turns as fast as it is told
+_KNOWN = 0.7  # rad² of travel after which gain and latency can be told apart
+_CLEAR_MOVE = 0.06  # rad
 _MEMORY = 4.0  # rad² of travel
 _DOUBT = 0.25, 1.0  # share by which the travel may be wrong, with the gain known and unknown
 
@@ -60,7 +62,7 @@ class DeadReckoning:
     def doubt(self) -> np.ndarray:
         """How far from `position` the joints may come to be."""
         known, unknown = _DOUBT
-        share = known + (unknown - known) * _PRIOR / self._sums[0, self._best].clip(_PRIOR)
+        share = known + (unknown - known) / (1 + (self._sums[0, self._best] / _KNOWN) ** 2)
         doubt: np.ndarray = share * self.gain * np.abs(self._travel - self._shown).max(axis=0)
         return doubt
 
@@ -70,16 +72,17 @@ class DeadReckoning:
         self._travel, self._time = self._travel + np.multiply(velocity, seconds), now
         self._history.add(now, (self._travel[0], self._travel[1]))
 
-    def correct(self, reading: Angles, now: int) -> None:
-        """Take a new reading. Call `advance` first."""
-        at, shown = np.array(reading), self._history.before(now, _LATENCIES)
-        wanted = self._shortfall + self.gain * (shown - self._shown)[self._best]
-        moved = at - self._reading
-        self._shortfall = np.where(wanted * moved > _ANSWERED * wanted**2, 0.0, wanted - moved)
+    def correct(self, reading: Angles, taken: int) -> None:
+        """Take a reading that was true at the time `taken`. Call `advance` first."""
+        at, shown = np.array(reading), self._history.before(taken, _LATENCIES)
+        sent, moved = self.gain * (shown - self._shown)[self._best], at - self._reading
+        wanted = self._shortfall + sent
+        follows = (wanted * moved > _ANSWERED * wanted**2) | (np.sign(sent) * moved > _CLEAR_MOVE)
+        self._shortfall = np.where(follows, 0.0, wanted - moved)
         self._reading, self._shown = at, shown
         then, at_then, shown_then = self._lesson
-        if not 0 <= now - then < _LESSON_TIME * SECOND:
-            self._lesson = now, at, shown
+        if not 0 <= taken - then < _LESSON_TIME * SECOND:
+            self._lesson = taken, at, shown
             self._learn(shown - shown_then, at - at_then)
 
     def _learn(self, sent: np.ndarray, moved: np.ndarray) -> None:

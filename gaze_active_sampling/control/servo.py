@@ -48,8 +48,8 @@ class PositionServo:
         """Where the joints should be by the commands so far."""
         return self.gate.setpoint
 
-    def observe(self, now: int) -> None:
-        """A new reading has come."""
+    def observe(self, taken: int, now: int) -> None:
+        """A new reading has come, which was true at the time `taken`."""
 
     def give_up(self) -> None:
         """A joint is blocked, so it will not get to where it was sent."""
@@ -154,10 +154,10 @@ class VelocityServo(PositionServo):
         pan, tilt = self._estimate.commanded.tolist()
         return (pan, tilt) if self.gate.setpoint else None
 
-    def observe(self, now: int) -> None:
-        """A new reading has come."""
+    def observe(self, taken: int, now: int) -> None:
+        """A new reading has come, which was true at the time `taken`."""
         self._advance(now)
-        self._estimate.correct(self._feedback.values, now)
+        self._estimate.correct(self._feedback.values, taken)
 
     def give_up(self) -> None:
         """A joint is blocked, so it will not get to where it was sent."""

@@ -70,10 +70,10 @@ class MotionSupervisor:
 
     def observe_joints(self, angles: Angles, now: int) -> None:
         """Take the joints' latest reading of pan and tilt."""
-        commanded = None if self._servo.released else self._servo.commanded
-        expected = self._joints.to_angles(commanded) if commanded else None
-        if self._feedback.observe(checked_angles(angles, 'joints'), now, expected):
-            self._servo.observe(now)
+        angles = checked_angles(angles, 'joints')
+        taken = self._feedback.observe(angles, now, self._expected(angles))
+        if taken is not None:
+            self._servo.observe(taken, now)
         if self._stray:
             axis, value = self._stray[0], self._feedback.values[self._stray[0]]
             if abs(value - self._stray_value) > SLACK / 2 or now < self._stray[1]:
@@ -157,6 +157,14 @@ class MotionSupervisor:
         """Hold the head until `enable`, as at exit. Returns the stop to send, if it needs one."""
         self.enable(False)
         return self._servo.halt(now)
+
+    def _expected(self, angles: Angles) -> Angles | None:
+        """Of the places that the head was lately sent to, the nearest to a reading."""
+        if self._servo.released or not self._watches:
+            return None
+        pairs = zip(self._joints.to_joints(angles), self._watches, strict=True)
+        pan, tilt = (clip(nearest_turn(at, sum(w.span) / 2), *w.span) for at, w in pairs)
+        return self._joints.to_angles((pan, tilt))
 
     def _silence_reason(self, now: int) -> str | None:
         feedback = self._feedback

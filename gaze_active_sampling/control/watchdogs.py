@@ -58,6 +58,7 @@ class FollowingWatch:
         self._smoothed = self._anchor = position
         self._time = self._waited = 0.0
         self.strayed = False  # it moves away from its commands
+        self.span = position, position  # the lowest and highest recent command
         self._commands: deque[tuple[float, float]] = deque()
         self._left_at: float | None = None  # its last position among the recent commands
         self._astray = 0.0  # s
@@ -93,10 +94,9 @@ class FollowingWatch:
         commands.append((self._time, commanded))
         while commands[0][0] < self._time - patience:
             commands.popleft()
-        beyond = 0.0
-        if abs(commanded - measured) > SLACK:
-            recent = [position for _, position in commands]
-            beyond = measured - clip(measured, min(recent), max(recent))
+        recent = [position for _, position in commands]
+        self.span = min(recent), max(recent)
+        beyond = measured - clip(measured, *self.span)
         if abs(beyond) < SLACK or self._left_at is None:
             self._left_at = measured
         # A joint that lags or sticks is left behind by its commands. One that strays leaves them.

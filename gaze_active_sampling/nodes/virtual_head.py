@@ -36,7 +36,7 @@ class VirtualHeadNode(GazeNode):
             self.declare(VirtualHeadParameters),
         )
         path, limits = self.declare(InputParameters).input, self.declare(LimitParameters)
-        scene = scene or open_scene(path or None, self.run.seed)
+        scene = scene or open_scene(path or None, self.run.seed, self._params.scene_fov)
         self._head = VirtualHead(scene, self._params, limits, self.run.seed)
         self._truth = self.create_publisher(msg.GroundTruth, 'ground_truth', _WITH_HISTORY)
         self._driver = VirtualDriver(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from ..geometry.view import Angles
@@ -73,4 +74,12 @@ class VirtualHeadParameters(Parameters):
     zoom_time: float = parameter(2.0, 'How long a zoom takes.', 's', limits=(0.01, 600))
     zoom_pause: float = parameter(
         6.0, 'How long the lens rests between two zooms.', 's', limits=(0, 3600)
+    )
+    scene_fov: float = parameter(
+        math.pi / 2,
+        'How wide a recording is taken to be as a scene: up to 3 for a flat picture, or 6.28 for a '
+        '360° (equirectangular) one.',
+        'rad',
+        limits=(0.05, 6.3),
+        fixed=True,
     )

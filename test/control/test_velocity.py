@@ -53,10 +53,24 @@ def test_it_brakes_before_the_limits_with_joints_at_1_hz(gain, repeats):
     rig = Rig({**PTZ, 'velocity_gain': gain, 'encoder_period': float(repeats)}, driver='velocity')
     rig.report_every(1 if repeats else 30)
     for side in 1, -1, 1, -1:
-        rig.run(6, (2.0 * side, 2.0 * side))
+        rig.run(9, (2.0 * side, 2.0 * side))
         assert rig.head.pose == pytest.approx((side, side / 2), abs=0.06)
     assert (np.abs(rig.poses) <= (1.02, 0.52)).all()  # an encoder's step
     assert set(rig.reasons[31:]) == {None}
+
+
+@pytest.mark.parametrize('seed', range(12))
+def test_any_ptz_camera_keeps_its_limits_from_its_first_move_on_and_is_not_blamed(seed):
+    random, repeats = np.random.default_rng(seed), seed % 2
+    faults = {'command_delay': random.uniform(0, 0.25), 'velocity_gain': random.uniform(0.5, 1.8)}
+    head = PTZ | faults | {'frame_rate': 10, 'encoder_period': float(repeats)}
+    rig = Rig(head, driver='velocity', max_speed=random.uniform(0.5, 3))
+    rig.report_every(1 if repeats else 10)
+    rig.run(2.2)
+    for _ in range(30):
+        rig.run(0.7, tuple(random.uniform(-1, 1, 2) * (1.2, 0.6)))
+    assert (np.abs(rig.poses) <= (1.02, 0.52)).all()
+    assert set(rig.reasons[22:]) == {None}
 
 
 def test_one_wrong_reading_at_1_hz_does_not_send_the_head_past_a_limit():
