@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
+from contextlib import suppress
 
 from .. import msg
 from ..attention.controller import EyeballController
@@ -52,20 +52,21 @@ class EyeballControllerNode(GazeNode):
         self._input = ControllerInput(self, self.stage, params.drive, self._step)
 
     def _points(self, params: ControlParameters) -> Points:
-        if not (params.use_tf and find_spec('tf2_ros')):
-            return Points(self.stage, params.base_frame, None)
-        from .support.transforms import TransformTree
+        if params.use_tf:
+            with suppress(ImportError):
+                from .support.transforms import TransformTree
 
-        return Points(self.stage, params.base_frame, TransformTree(self))
+                return Points(self.stage, params.base_frame, TransformTree(self))
+        return Points(self.stage, params.base_frame, None)
 
     def _optional_interfaces(self) -> list[Interface]:
         """Those whose messages are installed."""
         found: list[Interface] = []
-        if find_spec('control_msgs'):
+        with suppress(ImportError):
             from .support.point_head import PointHeadAction
 
             found.append(PointHeadAction(self))
-        if find_spec('vision_msgs'):
+        with suppress(ImportError):
             from .support.detections import Detections
 
             found.append(Detections(self))

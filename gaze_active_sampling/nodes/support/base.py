@@ -25,7 +25,7 @@ from .shared import SharedParameters
 
 _TICK = 0.2  # s between looks at the graph
 _SILENCE = 2 * SECOND  # longer than the period of the slowest cameras
-_LAST_WORDS = SECOND  # how long a node that ends waits for its messages to arrive
+_LAST_WORDS = SECOND // 2  # how long a node that ends waits for its messages to arrive
 
 
 class GazeNode(Node):
