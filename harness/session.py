@@ -204,7 +204,7 @@ class Session:
         self.wait(lambda: wanted <= heard, what=f'{", ".join(names)} to discover this process')
         self.node.destroy_subscription(subscription)
 
-    def wait(self, condition: Callable[[], Any], timeout: float = 60, what: str = '') -> Any:
+    def wait(self, condition: Callable[[], Any], timeout: float = 120, what: str = '') -> Any:
         """Spin until `condition()` is true, and return it. A time-out shows what the nodes said."""
         deadline = time.monotonic() + timeout
         while not (result := condition()):

@@ -101,8 +101,8 @@ def test_a_malformed_frame_is_refused_by_name_and_the_node_goes_on(session):
     short.data = short.data[:-1]
     for bad, words in (short, 'truncated'), (image(GREYS[0], 'h264'), "encoding 'h264'"):
         camera.publish(bad)
+        session.wait(lambda words=words: words in node.output, what=words)
         camera.ask()
-        assert words in node.output
     assert len(camera.gazes) == 2
 
 
@@ -195,20 +195,20 @@ def test_the_shipped_file_applies_to_pipeline_in_a_namespace(session, tmp_path):
 
 
 def test_a_node_computes_on_one_thread(session):
-    for name in 'OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS':
-        os.environ.pop(name, None)
-    working, resting = (
-        session.start('pipeline', faces=True),
-        session.start('regime_selector', '-r', '__ns:=/idle'),
-    )
+    variables = 'OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS', 'OPENCV_FOR_THREADS_NUM'
+    os.environ.update(dict.fromkeys(variables, '1'))
+    resting = session.start('pipeline', '-r', '__ns:=/idle')
+    for name in variables:
+        del os.environ[name]
+    working = session.start('pipeline', faces=True)
     camera = Camera(session).connect()
     for frame in walk(3, (1920, 1080)):
         camera.ask(image(frame))
-    session.wait(lambda: session.node.count_publishers('/idle/choice'))
+    session.meet('idle/foveation_flow')
 
     def own_threads(process):
         names = [task.read_text() for task in Path(f'/proc/{process.pid}/task').glob('*/comm')]
         return names.count(Path(f'/proc/{process.pid}/comm').read_text())
 
-    # A pool's threads bear the process's name, and so do some of the middleware's.
+    # A pool's threads bear the process's name, and so do the executor's.
     assert own_threads(working) == own_threads(resting)
