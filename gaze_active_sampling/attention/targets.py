@@ -20,7 +20,8 @@ _CLIMBING_TIME = 0.15  # s
 _SAME_TARGET = 1.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.2  # what is left of the worth of a target that has been watched for `dwell_time`
-_FADING_TIME, _LONGEST_PAUSE = 0.08, 0.8  # s in which a worth of 1 fades, and a faint one
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.15, 1.0  # s for which a target may go unseen in plain view
+_FADING_TIME = 0.03  # s in which it fades after that
 _GAZE_DWELL = 0.2  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
@@ -36,7 +37,7 @@ class Target:
     used: float = 0.0  # from 0 to 1
     velocity: Angles = (0.0, 0.0)  # rad/s
     noise: float = 0.0  # rad by which its sightings scatter
-    patience: float = _FADING_TIME  # s in which its worth fades once it is seen to be gone
+    patience: float = _SHORTEST_PAUSE  # s of clear frames for which it may go unseen
     sighted: bool = False  # in the last frame
     hidden: bool = False  # out of view in the last frame
 
@@ -105,16 +106,15 @@ class Targets:
             if not target.hidden:
                 visible.append((target, cell))
             else:
-                self._coast(target, frame, _FORGETTING_TIME)
+                self._coast(target, frame)
         if not visible:
             return
         share = -math.expm1(-seconds / _CLIMBING_TIME)
         found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32))
         for (target, _), (x, y, worth) in zip(visible, found.tolist(), strict=True):
             if worth < max(least, _FAINT, 0.1 * target.worth):
-                self._coast(
-                    target, frame, target.patience if frame.info.clear else _FORGETTING_TIME
-                )
+                target.patience -= seconds * frame.info.clear
+                self._coast(target, frame)
                 continue
             step = turn_between(target.direction, view.direction((x, y)))
             target.direction = moved(target.direction, step, share)
@@ -123,11 +123,13 @@ class Targets:
             target.worth = max(worth, target.worth * math.exp(-seconds / _SPEED_TIME))
             target.sighted = True
             # What fades out has probably only paused; what ends at full strength has gone.
-            target.patience = min(_FADING_TIME / worth, _LONGEST_PAUSE)
+            pause = min(max(_SHORTEST_PAUSE / worth, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+            target.patience = min(max(target.patience, _SHORTEST_PAUSE) + seconds / 2, pause)
             noise = math.hypot(*step) - target.noise
             target.noise += noise * seconds / (seconds + _NOISE_TIME)
 
-    def _coast(self, target: Target, frame: FrameContext, fading_time: float) -> None:
+    def _coast(self, target: Target, frame: FrameContext) -> None:
+        fading_time = _FORGETTING_TIME if target.patience > 0 else _FADING_TIME
         target.worth *= math.exp(-frame.seconds / fading_time - frame.travel / frame.foa)
         target.velocity = moved((0, 0), target.velocity, math.exp(-frame.seconds / _SPEED_TIME))
         target.sighted = False
