@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="direct the head, as in --at 5 'cue -0.8 0'. The requests are " + ', '.join(REQUESTS),
     )
     parser.epilog = "--set also takes the virtual head's parameters, as in --set picture_age=0.1"
+    parser.epilog += '; scene_fov=6.28 reads the input as a 360° picture'
 
 
 def run(args: argparse.Namespace) -> int:
@@ -64,7 +65,9 @@ def run(args: argparse.Namespace) -> int:
         args, args.input or 'Generated scene', settings.values() | asdict(hardware)
     )
     recording = open_input(args, settings, description) if args.input else None
-    scene = RecordedScene(recording) if recording else open_scene(None, args.seed)
+    scene = (
+        RecordedScene(recording, hardware.scene_fov) if recording else open_scene(None, args.seed)
+    )
     head = VirtualHead(scene, hardware, settings.limits, args.seed)
     sampler = GazeSampler(args.preset, args.seed, args.faces, drive=True, **values)
     duration = args.duration or scene.duration
