@@ -14,7 +14,6 @@ from gaze_active_sampling import GazeSampler
 from gaze_active_sampling.control.parameters import LimitParameters
 from gaze_active_sampling.signals import SECOND, Frame, Gaze
 from gaze_active_sampling.sim.loop import closed_loop
-from gaze_active_sampling.sim.scene import Scene
 from gaze_active_sampling.sim.virtual_head import VirtualHead, VirtualHeadParameters
 
 from .clips import print_table
@@ -55,12 +54,13 @@ def _reported_once(head: VirtualHead, sampler: GazeSampler, end: float) -> Itera
             yield gaze
 
 
-def run(name: str, scene: Scene, seed: int, end: float, repeats: bool) -> list[float]:
+def run(name: str, seed: int, share: float, repeats: bool) -> list[float]:
     """The shares of time on a walker and held, and how far the head passed a limit, in degrees."""
     driver, faults = HEADS[name]
     limits = LimitParameters(driver=driver, **LIMITS)
-    head = VirtualHead(scene, VirtualHeadParameters(**HEAD | faults), limits, seed)
+    head = VirtualHead(_PEOPLE.scene(seed), VirtualHeadParameters(**HEAD | faults), limits, seed)
     sampler = GazeSampler(seed=seed, drive=True, driver=driver, **_PEOPLE.settings())
+    end = head.scene.duration * share
     repeating = (gaze for _, gaze in closed_loop(head, sampler, end))
     errors, held, poses = [], [], []
     for gaze in repeating if repeats else _reported_once(head, sampler, end):
@@ -81,11 +81,10 @@ def main() -> None:
     parser.add_argument('--repeats', action='store_true', help='repeat each reading on every frame')
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    scene = _PEOPLE.scene(0)
-    end = scene.duration / (3 if args.dev else 1)
+    share = 1 / 3 if args.dev else 1.0
 
     def row(name: str) -> list[object]:
-        runs = [run(name, scene, seed, end, args.repeats) for seed in range(args.seeds)]
+        runs = [run(name, seed, share, args.repeats) for seed in range(args.seeds)]
         return [name, *np.mean(runs, axis=0)[:2], np.max(runs, axis=0)[2]]
 
     print_table(['Head', 'On a walker', 'Held', 'Farthest past a limit, °'], map(row, HEADS))
