@@ -79,24 +79,24 @@ def false_claims(clip: str, seeds: int) -> float:
 
 
 class Stroll(Scene):
-    """One figure that walks round a 360° photograph of a room, at `speed` rad/s."""
+    """One figure that walks to the left through the first picture of `stage`, at `speed` rad/s."""
 
-    duration, wraps = math.inf, True
+    duration = math.inf
 
-    def __init__(self, speed: float, height: float) -> None:
-        self._room = RecordedScene(CLIPS / 'panorama' / 'room.png', math.tau)
-        self._speed, self._height = speed, height
+    def __init__(self, stage: Scene, speed: float, height: float) -> None:
+        self._stage, self._speed, self._height, self.wraps = stage, speed, height, stage.wraps
 
     def locate(self, angles: np.ndarray) -> np.ndarray:
-        return self._room.locate(angles)
+        return self._stage.locate(angles)
 
     def picture(self, time: float) -> np.ndarray:
-        picture = self._room.picture(0.0).copy()
-        rows, columns = picture.shape[:2]
-        x, y = self.locate(np.array([[self._speed * time, 0.0]]))[0].tolist()
-        for turn in -columns, 0, columns:
-            place = x % columns + turn, y
-            draw_figure(picture, place, self._height * rows / math.pi, time, (40, 40, 200))
+        picture = self._stage.picture(0.0).copy()
+        ends = np.array([[self._speed * time, side * self._height / 2] for side in (-1, 1)])
+        (x, top), (_, bottom) = self.locate(ends).tolist()
+        columns = picture.shape[1]
+        for turn in (-columns, 0, columns) if self.wraps else (0,):
+            place = x % columns + turn, (top + bottom) / 2
+            draw_figure(picture, place, bottom - top, time, (40, 40, 200))
         return picture
 
     def targets(self, time: float) -> np.ndarray:
@@ -117,10 +117,12 @@ def following(scene: Scene, seconds: float, seed: int, **lens: Any) -> float:
 def head_rows(seeds: int) -> Iterator[list[object]]:
     """Zooms in and out again, and a circle and a quarter."""
     zoom = {'zoom_fov': math.radians(15), 'zoom_pause': 4.0}
+    yard = Stroll(RecordedScene(CLIPS / 'pets2009' / 's2l1.mp4'), 0.035, 0.15)
+    room = Stroll(RecordedScene(CLIPS / 'panorama' / 'room.png', math.tau), 0.3, 0.3)
     for title, scene, seconds, lens in (
-        ('A zoom from 60° to 15° and back', Stroll(0.06, 0.15), 16, zoom),
-        ('The same without `camera_info`', Stroll(0.06, 0.15), 16, zoom | {'calibrated': False}),
-        ('Round a full circle', Stroll(0.3, 0.3), 26, {}),
+        ('A zoom from 60° to 15° and back', yard, 16, zoom),
+        ('The same without `camera_info`', yard, 16, zoom | {'calibrated': False}),
+        ('Round a full circle', room, 26, {}),
     ):
         yield [title, np.mean([following(scene, seconds, seed, **lens) for seed in range(seeds)])]
 

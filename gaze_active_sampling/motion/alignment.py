@@ -159,10 +159,10 @@ def _follow(
 
 
 def _similarity(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """The median zoom and roll of all pairs of points, about the points' centre."""
-    first, second = np.triu_indices(len(start), 1)
-    ratios = (end[first] - end[second]) / (start[first] - start[second] + 1e-6)
-    gain = complex(np.median(ratios.real), np.median(ratios.imag))
+    """The median zoom and roll of pairs of points, about the points' centre."""
+    half = len(start) // 2  # the corners come row by row, so these pairs lie far apart
+    ratios = (end[-half:] - end[:half]) / (start[-half:] - start[:half] + 1e-6)
+    gain = complex(np.sort(ratios.real)[half // 2], np.sort(ratios.imag)[half // 2])
     shift = (1 - gain) * complex(start.mean())
     return np.array(
         [[gain.real, -gain.imag, shift.real], [gain.imag, gain.real, shift.imag], [0, 0, 1]]

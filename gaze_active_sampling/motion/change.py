@@ -23,15 +23,16 @@ _NOISE_MARGIN = 8.0  # over the change of a quiet cell
 _EDGE_MARGIN = 9.0  # over the change of a quiet edge
 _CLUTTER_MARGIN = 7.0  # over the change of a quiet cell at the same height
 _GROWTH = 4.0  # the most by which believed change grows from one baseline to the next
-_TRANSIENT_TIME = 2.0  # s
-_UNSEEN = 1e6  # stands in `Reference.movers` where nothing could be measured
+_TRANSIENT_TIME = 1.5  # s
+_FEW = 2.5  # cells of sudden change a frame, as fast movers also cause
+_UNSEEN = 1e8  # stands in `Reference.movers` where nothing could be measured
 _LEAST_KNOWN = 50  # of 255: the share of a cell's pixels that it takes to measure it
 _MOST_SMEAR = 0.15  # px; beyond it, the blur that is measured on the edges counts
 _TURNING = 30.0  # px/s of sweep
 _BLURRED = 0.35  # the share of an edge's contrast in doubt at which a mover may be missed
 _FADED = 4.0  # times the least noise, which a pause takes off as well
 _REACH = 0.3  # the weight of support from two cells away
-_PAUSE = 0.3  # the share of its support that a mover keeps through one baseline without change
+_PAUSE = 0.085  # s in which a mover's support fades while it shows no change
 
 
 class Level(NamedTuple):
@@ -71,6 +72,10 @@ class ChangeDetector:
     def at_rest(self) -> bool:
         """Whether the camera has not moved since the oldest reference."""
         return self._references.at_rest
+
+    def forget(self) -> None:
+        """Drop the earlier pictures."""
+        self._references.clear()
 
     def follow(self, step: Step) -> None:
         """Take the camera's motion. Call it for every frame, measured or not."""
@@ -138,7 +143,8 @@ class ChangeDetector:
         if support is not None and (window or recent.homography is not STILL):
             # A mover stays near its place in the scene, or in the picture if the camera follows it.
             carried = lens.carry(support, recent.homography, _UNSEEN, window)
-            support = np.maximum(carried, support[window or ...] % _UNSEEN)
+            support = np.maximum(carried, _seen(support[window or ...]))
+        floor = floor + cv2.minMaxLoc(excess)[1] * (1 - _GROWTH * self._trust)
         excess, believed = self._lasting(excess, support, (stamp - recent.stamp) * 1e-9)
         if known is not None:
             believed[~known] = _UNSEEN
@@ -189,14 +195,16 @@ class ChangeDetector:
         sensor = _NOISE_MARGIN * _quantile(changes, 0.3)
         return level.least_noise + sensor, share
 
+    @property
+    def _trust(self) -> float:
+        """The share of a new change that is believed. It falls while much comes from nowhere."""
+        return 1 / (_GROWTH + (self._transients / _FEW) ** 2)
+
     def _lasting(
         self, excess: np.ndarray, support: np.ndarray | None, seconds: float
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The change that continues an earlier one nearby, and what the next may build on.
-
-        The more change has lately come from nowhere, the less a new one is trusted.
-        """
-        trust = 1 / (_GROWTH + self._transients)
+        """The change that continues an earlier one nearby, and what the next may build on."""
+        trust = self._trust
         if support is None:
             lasting = excess * (_GROWTH * trust)
         else:
@@ -204,11 +212,11 @@ class ChangeDetector:
             lasting = np.minimum(
                 excess, _GROWTH * np.maximum(near, _REACH * cv2.dilate(near, None))
             )
-            sudden = np.count_nonzero(excess - lasting > 0.25 * float(excess.max()))
+            sudden = np.count_nonzero(excess - lasting > 0.25 * cv2.minMaxLoc(excess)[1])
             self._transients += (sudden - self._transients) * min(seconds / _TRANSIENT_TIME, 1)
         believed = np.maximum(lasting, excess * trust)
         if support is not None:
-            paused = support % _UNSEEN * (_PAUSE * _GROWTH * trust)
+            paused = _seen(support) * (math.exp(-seconds / _PAUSE) * _GROWTH * trust)
             np.maximum(believed, paused - _FADED * self._level.least_noise, out=believed)
         return lasting, believed
 
@@ -219,6 +227,10 @@ def _carried(
     if reference.homography is STILL and window is None:
         return values
     return lens.carry(values, reference.homography, fill, window)
+
+
+def _seen(movers: np.ndarray) -> np.ndarray:
+    return cv2.threshold(movers, _UNSEEN / 100, 0, cv2.THRESH_TOZERO_INV)[1]
 
 
 def _trim(detail: np.ndarray, rim: int) -> None:
@@ -232,5 +244,4 @@ def _clutter(change: np.ndarray) -> np.ndarray:
 
 
 def _quantile(values: np.ndarray, share: float) -> float:
-    rank = int(share * len(values))
-    return float(np.partition(values, rank)[rank])
+    return float(np.sort(values)[int(share * len(values))])

@@ -17,6 +17,7 @@ from .pose_filter import PoseFilter
 FASTEST_CLEAR = 300.0  # px/s of sweep; beyond it, to see no motion is no proof that there is none
 
 _SLOW = 50.0  # px/s
+_STEADY = 3.0  # px
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,10 @@ class EgoMotion:
                 # With no corners to go by, a slow head is about where its joints say.
                 turns = head.possible_turns(then, stamp)
                 sweep = np.hypot(*turns.T).max() * camera.fx / seconds
-                if sweep > _SLOW and not travelling:
-                    return Step(None, seconds, sweep, expected=by_joints)
                 doubt = np.hypot(*(turns - expected).T).max() * camera.fx
+                # In a steady turn, the pictures' delay hardly matters.
+                if sweep > (_SLOW if doubt > _STEADY else FASTEST_CLEAR) and not travelling:
+                    return Step(None, seconds, sweep, expected=by_joints)
                 guess = guess if travelling else follow_edges(earlier, picture, guess, doubt)
             return Step(
                 Alignment(guess, np.empty(0, complex)),

@@ -46,14 +46,19 @@ def pyramid(image: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, np.nd
     return fine, cv2.resize(smooth, size, interpolation=cv2.INTER_AREA)
 
 
+def check_unknown(frame: Frame) -> None:
+    """Refuse a mask of unknown pixels that does not fit its image."""
+    mask, shape = frame.unknown, frame.image.shape[:2]
+    fits = isinstance(mask, np.ndarray) and mask.dtype == bool and mask.shape == shape
+    if mask is not None and not fits:
+        raise InputError(f"unknown must be a bool array of the image's height and width, {shape}")
+
+
 def pictures_of(frame: Frame, size: tuple[int, int]) -> Pictures:
     """A frame's pyramid. Small holes are filled from around them, and the others are hidden."""
     unknown = frame.unknown
     if unknown is None:
         return Pictures(*pyramid(frame.image, size), None, frame.stamp)
-    shape = frame.image.shape[:2]
-    if not (isinstance(unknown, np.ndarray) and unknown.dtype == bool and unknown.shape == shape):
-        raise InputError(f"unknown must be a bool array of the image's height and width, {shape}")
     known = (~unknown).view(np.uint8) * np.uint8(255)
     masked = cv2.bitwise_and(frame.image, frame.image, mask=known)
     sums, shares = pyramid(masked, size), pyramid(known, size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,19 +11,30 @@ from ..geometry.camera import Camera
 from ..geometry.joints import JointFilter
 from ..geometry.lens import Lens
 from ..geometry.view import Angles, View, checked_angles
-from ..signals import Frame, FrameInfo, Motion, Pixel, checked_shape
+from ..signals import SECOND, Frame, FrameInfo, Motion, Pixel, checked_shape
 from .delay_estimator import DelayEstimator
 from .ego_motion import FASTEST_CLEAR, EgoMotion, Step
 from .fixed_pattern import FixedPattern
 from .flow import FlowEnergy
 from .focal_length import FocalLength
-from .foveation import CELL, UNKNOWN, Pictures, pictures_of, working_size
+from .foveation import CELL, UNKNOWN, Pictures, check_unknown, pictures_of, working_size
 from .freeze import FreezeDetector
 from .light import local_contrast
 from .movers import MoverEnergy
 from .parallax import Parallax
 from .parameters import CameraParameters, FlowParameters
 from .pose_filter import PoseFilter
+
+_SETTLING_TIME = 0.3  # s of rest after which frames may be passed over
+_TREMOR = 10.0  # px/s at which a camera still counts as resting
+
+
+class _Measurement(NamedTuple):
+    stamp: int
+    camera: Camera
+    energy: np.ndarray
+    clear: bool
+    stale: float  # s for which the camera has been frozen
 
 
 class FoveationFlow:
@@ -65,8 +77,7 @@ class FoveationFlow:
         """The motion since the last frame, seen from `fixation` (None: the centre)."""
         height, width = checked_shape(frame.image)
         joints = None if frame.joints is None else checked_angles(frame.joints, 'joints')
-        size = working_size(width, height, self._params.working_width)
-        pictures = pictures_of(frame, size)
+        check_unknown(frame)
         fresh = self._shape != (height, width) or frame.stamp < self._stamp
         if fresh and self._shape:
             self._resets, fixation = self._resets + 1, None
@@ -79,21 +90,44 @@ class FoveationFlow:
         self._stamp = frame.stamp
         self._number += 1
 
-        taken, pictures = pictures.working, self._fixed.remove(pictures)
+        if not self._can_repeat(frame):
+            self._latest = self._measure(frame, fixation or (width / 2, height / 2))
+        latest = self._latest
+        return Motion(self._info(latest), latest.energy, self._parallax.travel)
+
+    def _can_repeat(self, frame: Frame) -> bool:
+        """Whether the camera rests, and the last measurement is fresh enough to serve again."""
+        if self._rested < _SETTLING_TIME:
+            return False
+        latest = self._latest
+        return (
+            0 < frame.stamp - latest.stamp < self._params.rest_period * SECOND
+            and self._optics(frame)[0] == latest.camera
+            and not self._head.expected_turn(latest.stamp, frame.stamp).any()
+        )
+
+    def _measure(self, frame: Frame, fixation: Pixel) -> _Measurement:
+        taken = pictures_of(frame, self._size)
+        pictures = self._fixed.remove(taken)
         camera, lens, step = self._follow_camera(frame, pictures)
-        self._learn_fixed(taken, step)
-        x, y = fixation or (width / 2, height / 2)
-        fixation = x * size[0] / width, y * size[1] / height
+        self._learn_fixed(taken.working, step)
+        (width, height), parallax = self._size, self._parallax.evidence
+        fixation = fixation[0] * width / camera.width, fixation[1] * height / camera.height
         if isinstance(self._energy, FlowEnergy):
-            energy = self._energy.step(pictures, step, lens, fixation)
-            clear = energy is not None and step.sweep < FASTEST_CLEAR
+            energy, sharp = (
+                self._energy.step(pictures, step, lens, fixation),
+                step.sweep < FASTEST_CLEAR,
+            )
         else:
-            energy = self._energy.step(pictures, step, lens, fixation, self._parallax.evidence)
-            clear = energy is not None and self._energy.is_sharp
+            energy = self._energy.step(pictures, step, lens, fixation, parallax)
+            sharp = self._energy.is_sharp
+        clear = energy is not None and sharp
         if energy is None:
-            energy = np.full((size[1] // CELL, size[0] // CELL), UNKNOWN, np.float32)
-        stale = self._freeze.staleness(taken, frame.stamp, self._head.pose)
-        return Motion(self._info(camera, clear, stale), energy, self._parallax.travel)
+            energy = np.full((height // CELL, width // CELL), UNKNOWN, np.float32)
+        resting = step.measured and parallax is None and step.shift < _TREMOR * step.seconds
+        self._rested = self._rested + step.seconds if resting and step.expected is None else 0.0
+        stale = self._freeze.staleness(taken.working, frame.stamp, self._head.pose)
+        return _Measurement(frame.stamp, camera, energy, clear, stale)
 
     def _start(self, height: int, width: int) -> None:
         """Forget the earlier pictures."""
@@ -102,6 +136,7 @@ class FoveationFlow:
         self._ego = EgoMotion(self._head, self._mounting.camera_roll, params.stabilise)
         self._energy = FlowEnergy(params, self._size) if params.plain_flow else MoverEnergy(params)
         self._fixed = FixedPattern(self._size)
+        self._rested = 0.0  # s
         self._freeze = FreezeDetector()
         self._parallax.restart()
 
@@ -113,7 +148,7 @@ class FoveationFlow:
         contrast = local_contrast(picture) if params.adapt_to_light else picture
         step = self._ego.step(contrast, lens.ideal, frame.stamp, parallax.evidence is not None)
         if params.stabilise and not params.plain_flow:
-            parallax.step(contrast, lens.ideal, frame.stamp, step)
+            parallax.step(contrast, lens.ideal, frame.stamp, step, bool(self._head.joints))
         if frame.camera is None:
             focal.follow(step, parallax.evidence is not None)
             focal.scale(self._head.take_focal_error())
@@ -133,18 +168,18 @@ class FoveationFlow:
         height, width = frame.image.shape[:2]
         return _optics(frame.camera or self._focal.fov, width, height, self._size)
 
-    def _info(self, camera: Camera, clear: bool, stale: float) -> FrameInfo:
+    def _info(self, latest: _Measurement) -> FrameInfo:
         head = self._head
         (pan, tilt), (base_pan, base_tilt) = head.pose.tolist(), head.base_turn.tolist()
         return FrameInfo(
             number=self._number,
             resets=self._resets,
             stamp=self._stamp,
-            view=View(camera, pan, tilt, self._mounting.camera_roll),
+            view=View(latest.camera, pan, tilt, self._mounting.camera_roll),
             has_joints=bool(head.joints),
-            clear=clear,
+            clear=latest.clear,
             base_turn=(base_pan, base_tilt),
-            delay=head.agreement.delay + stale,
+            delay=head.agreement.delay + latest.stale,
             reversals=head.reversals,
         )
 

@@ -22,6 +22,7 @@ _FINE_PERIOD = SECOND * 9 // 100
 _FINE_BASELINE = 2.0  # times `flow_baseline`
 _FINE_SPEED = 30.0  # px/s; in a faster turn, blur hides what only the fine level shows
 _SPECK, _CLEAR_SPECK = 10.0, 8.0  # the change that a speck counts for, and its own at half of that
+_OUTSHINING = 100.0  # beside such a change a speck would have no energy to speak of
 _CLEAR = 5.0  # the change at which a lone mover has a quarter of the greatest energy
 _CLEAR_IN_TRAVEL = 35.0
 _STRONG = 900.0  # a stronger change does not outshine the others any further
@@ -48,7 +49,7 @@ class MoverEnergy:
         self._fine = ChangeDetector(fine, _FINE_BASELINE * baseline, adapt)
         self._specks: np.ndarray | None = None
         self._fine_stamp = -_FINE_PERIOD
-        self._peak = 0.0
+        self._peak = self._top = 0.0  # the greatest change of late, and the last greatest energy
         self._last: np.ndarray | None = None  # energy
         self._held = 0.0  # s
         self.is_sharp = False  # the last map's pictures were not blurred by a fast turn
@@ -74,8 +75,9 @@ class MoverEnergy:
         if change is None:
             self._specks = self._last = None
             return None
-        if travelling or step.shift > _FINE_SPEED * step.seconds:
+        if travelling or step.shift > _FINE_SPEED * step.seconds or self._peak > _OUTSHINING:
             self._specks = None
+            self._fine.forget()
         elif pictures.stamp - self._fine_stamp >= _FINE_PERIOD:
             self._find_specks(pictures, step, lens, fixation, change.excess.shape)
 
@@ -112,7 +114,7 @@ class MoverEnergy:
         So a lone bird has as much energy as a lorry, and leaves beside a lorry have next to none.
         """
         excess = cv2.min(_smooth(excess), excess)  # a broad change counts for more than a point
-        peak = min(float(excess.max()), strong)
+        peak = min(cv2.minMaxLoc(excess)[1], strong)
         self._peak = max(peak, self._peak * math.exp(-seconds / _PEAK_TIME))
         energy = _GREATEST * (excess / (clear + self._peak)) ** 2
         return cv2.threshold(energy, _FAINTEST, 0, cv2.THRESH_TOZERO)[1]
@@ -120,11 +122,12 @@ class MoverEnergy:
     def _bridged(self, energy: np.ndarray, step: Step, lens: Lens) -> np.ndarray:
         """The last energy for a moment longer, if nearly all of it has vanished at once."""
         last, self._held = self._last, self._held + step.seconds
-        vanished = last is not None and max(energy.max(), _NOTICEABLE) < _COLLAPSE * last.max()
+        top = cv2.minMaxLoc(energy)[1]
+        vanished = max(top, _NOTICEABLE) < _COLLAPSE * self._top
         if vanished and last is not None and step.alignment and self._held < _TURNING_TIME:
             energy = np.maximum(energy, lens.carry(last, step.alignment.homography, 0))
         else:
-            self._held = 0.0
+            self._held, self._top = 0.0, top
         self._last = energy
         return energy
 

@@ -23,9 +23,9 @@ _FLOW_ERROR = 0.025  # px
 _LEAST_PARALLAX = 0.3  # px/s
 _LEAST_SHEAR, _SHEAR_ERROR = 0.1, 0.02  # px, and a share of the picture's shift
 _HEAD_ERROR = 0.1  # share of the head's own sweep; a turning head needs more proof of travel
-_RIGID, _FLUID = 0.18, 0.55  # `Flow.misfit` of a rigid scene, and of one that cannot be
+_RIGID, _FLUID = 0.19, 0.55  # `Flow.misfit` of a rigid scene, and of one that cannot be
 _OCCLUSION = 0.5  # what each pixel of parallax adds to the first
-_LENIENCY = 1.5  # on both, once the camera travels
+_LENIENCY = 1.5  # on the proof of travel, once the camera travels
 _TURN_ERROR = 0.006  # what a turn leaves unexplained, as a share of the picture's speed
 _LEAST_HOLD, _HOLD = 0.2, 2.0  # s for which brief and long travel are assumed to go on unseen
 _BLANK = 0.3  # 1/px²; a tile whose flow is no surer than this counts as still
@@ -56,6 +56,7 @@ class Parallax:
         self.travel = 0.0  # rad by which near things have shifted against far ones so far
         self._flow, self._model = DenseFlow(), EpipolarModel()
         self._sums = np.empty(0, np.float32)  # running means of distance, and of being in view
+        self._on_head = False  # the camera has joints
         self.restart()
 
     def restart(self) -> None:
@@ -66,8 +67,11 @@ class Parallax:
         self._until = -math.inf  # s
         self.evidence: np.ndarray | None = None  # squared standard deviations; None without travel
 
-    def step(self, picture: np.ndarray, camera: Camera, stamp: int, step: Step) -> None:
+    def step(
+        self, picture: np.ndarray, camera: Camera, stamp: int, step: Step, on_head: bool
+    ) -> None:
         """Take a small uint8 picture without distortion, and update `evidence` and `travel`."""
+        self._on_head = on_head
         key, now, alignment = self._key, stamp * 1e-9, step.alignment
         if now > self._until:
             self.evidence = None
@@ -97,9 +101,11 @@ class Parallax:
         least = (
             _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds + _TURN_ERROR * shift
         )
-        proof = max(typical / least, shear / (_LEAST_SHEAR + _SHEAR_ERROR * shift))
+        proof = typical / least
+        if self._on_head:  # a shaking hand shears the picture too, through the rolling shutter
+            proof = max(proof, shear / (_LEAST_SHEAR + _SHEAR_ERROR * shift))
         leniency = 1 if self.evidence is None else _LENIENCY
-        rigid = flow.misfit < min((_RIGID + _OCCLUSION * typical) * leniency, _FLUID)
+        rigid = flow.misfit < min(_RIGID + _OCCLUSION * min(typical, shift / 8), _FLUID)
         proven, suspected = rigid and proof * leniency > 1, self._suspected
         self._suspected = proven
         # Movers that fill a head's view can pass for travel, but seldom twice running.

@@ -77,6 +77,14 @@ class FlowParameters(Parameters):
         limits=(0, 1),
         paper=0.0,
     )
+    rest_period: float = parameter(
+        0.06,
+        'While the camera rests, a frame that comes sooner than this after the last measured one '
+        'repeats its result. Raise it to save CPU time, at the price of a later response.',
+        's',
+        limits=(0, 1),
+        paper=0.0,
+    )
     motion_floor: float = parameter(
         0.07,
         'A shift of an edge by less than about this is noise. The floor rises by itself in noisy '

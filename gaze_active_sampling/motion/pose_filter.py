@@ -18,6 +18,7 @@ _LONGEST_WAIT = 3 * SECOND // 2  # for joints; after it they have stopped, and t
 _LONGEST_HOLD = 3 * SECOND // 2  # of one reading by a slow encoder; a longer one is a head at rest
 _SPARSE = SECOND // 4  # between two readings, beyond which they are not interpolated for the delay
 _SPARSE_DELAY = 0.8  # s; the longest that is looked for then
+_LEAP = 0.03  # rad between two readings; more than a coarse encoder's step
 _NEARBY = 0.5  # s about the delay, within which the joints must rest
 _DOUBT_TIME = 30.0  # s by which the pull to the joints slows, for each rad that they may be off
 _SURE = 0.9  # correlation of joints and pictures
@@ -48,6 +49,7 @@ class PoseFilter:
         self._changed = 0  # the stamp at which the reading last changed
         self._holds: deque[int] = deque(maxlen=2)  # how long readings were repeated of late
         self._sample: tuple[int, Angles] | None = None  # the last that went into `joints`
+        self._first_delay, self._slow = delay, False  # and whether the encoder is known to be slow
         self._sparse = False  # the samples are further apart than the frames
         self.restart(0)
 
@@ -68,7 +70,11 @@ class PoseFilter:
         if self._sample and stamp > self._sample[0]:
             self._sparse = stamp - self._sample[0] > _SPARSE
             if self._sparse and stamp - self._sample[0] < _LONGEST_WAIT:
-                self._gaps.append((self._sample[0], stamp, np.subtract(angles, self._sample[1])))
+                turn = np.subtract(angles, self._sample[1])
+                self._gaps.append((self._sample[0], stamp, turn))
+                if not self._slow and self._hold > _SPARSE and np.abs(turn).max() > _LEAP:
+                    # Until now, stale readings were taken at their word.
+                    self._slow, self.agreement = True, DelayEstimator(self._first_delay)
         self._add(stamp, angles)
 
     @property

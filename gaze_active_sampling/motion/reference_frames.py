@@ -40,10 +40,14 @@ class ReferenceFrames:
         """Whether the camera has not moved since the oldest picture."""
         return not self._kept or self._kept[0].homography is STILL
 
+    def clear(self) -> None:
+        """Forget the pictures."""
+        self._kept = []
+
     def follow(self, step: Step) -> None:
         """Take the camera's motion up to a new frame. Without it, the pictures are of no use."""
         if step.alignment is None:
-            self._kept = []
+            self.clear()
             return
         for earlier in self._kept:
             earlier.sweep = max(earlier.sweep, step.sweep)
@@ -51,9 +55,10 @@ class ReferenceFrames:
                 earlier.homography = step.alignment.homography @ earlier.homography
 
     def before(self, stamp: int) -> list[Reference]:
-        """The oldest picture within one span of `stamp`, and the one twice as many pictures ago."""
+        """The picture nearest to one span before `stamp`, and the one twice as far back."""
         kept = self._kept
-        count = max(sum(stamp - earlier.stamp <= self._span for earlier in kept), 1)
+        half_period = (stamp - kept[-1].stamp) // 2 if kept else 0
+        count = max(sum(stamp - earlier.stamp <= self._span + half_period for earlier in kept), 1)
         del kept[: -min(2 * count, _MOST_KEPT)]
         return [kept[-count], kept[0]] if len(kept) > count else kept[:1]
 

@@ -75,7 +75,7 @@ class Sensor:
         return image
 
     def _camera_at(self, time: float) -> Camera:
-        """The lens rests, zooms, rests and zooms back. Its focal length changes at a steady rate."""
+        """The lens rests, zooms, rests and zooms back. It magnifies at a steady rate."""
         params = self._params
         leg, since = divmod(time, params.zoom_pause + params.zoom_time)
         share = max(since - params.zoom_pause, 0) / params.zoom_time

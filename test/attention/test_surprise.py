@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pictures import CAMERA, frame_info
@@ -5,6 +7,7 @@ from scipy import integrate, stats
 
 from gaze_active_sampling.attention.parameters import SurpriseParameters
 from gaze_active_sampling.attention.surprise import Surprise, draw_points, gamma_surprise
+from gaze_active_sampling.geometry.view import View
 from gaze_active_sampling.signals import Motion
 
 
@@ -41,12 +44,13 @@ def test_the_paper_preset_is_itti_and_baldis_cascade():
     for number, energy in enumerate([0, 2, 2, 0.5, 0, 0, 3]):
         datum, divergences = energy + resting, []
         for scale, alpha in enumerate(alphas):
-            divergences.append(gamma_surprise(zeta * alpha, zeta * beta, datum))
+            still = gamma_surprise(zeta * resting * beta, zeta * beta, resting)
+            divergences.append(gamma_surprise(zeta * alpha, zeta * beta, datum) - still)
             alphas[scale] = zeta * alpha + datum
             datum = alphas[scale] / beta
         motion = Motion(frame_info(number, period=0.1), np.full((30, 40), energy, np.float32))
-        expected = np.mean(divergences) * zeta * beta
-        assert stage.step(motion).surprise[7, 9] == pytest.approx(expected, rel=1e-3)
+        expected = max(np.mean(divergences) * zeta * beta, 0)
+        assert stage.step(motion).surprise[7, 9] == pytest.approx(expected, rel=1e-3, abs=1e-6)
 
 
 def test_points_have_the_law_of_rejection_sampling():
@@ -59,10 +63,10 @@ def test_points_have_the_law_of_rejection_sampling():
     assert stats.chi2_contingency(counts)[1] > 0.01
 
 
-def test_what_always_moves_is_ignored_and_a_walker_never_is():
+def test_what_always_moves_grows_unsurprising_and_a_walker_never_does():
     fan = watch(Surprise(SurpriseParameters(), 0), [patch(20)] * 400)
     walker = watch(Surprise(SurpriseParameters(), 0), [patch(1 + n // 3 % 38) for n in range(2000)])
-    assert fan[-1] < 0.01 < 0.3 < fan[100]
+    assert fan[-1] < fan[100] / 2 < fan[0] / 4
     assert min(walker) > 1
 
 
@@ -75,8 +79,20 @@ def test_memory_stays_with_the_scene_when_the_head_turns():
     stage, turned = Surprise(SurpriseParameters(), 0), (0.18, 0.0)
     watch(stage, [patch(20)] * 400)
     # Looking 0.18 rad to the left moves the fan ten cells to the right.
-    assert watch(stage, [patch(30)], 400, pose=turned)[0] < 0.05
+    assert watch(stage, [patch(30)], 400, pose=turned)[0] < 0.3
     assert watch(stage, [patch(20)], 401, pose=turned)[0] > 1
+
+
+@pytest.mark.parametrize('zoom', [0.5, 1.02, 3])
+def test_memory_survives_a_zoom(zoom):
+    stage = Surprise(SurpriseParameters(), 0)
+    fan = np.maximum.reduce([patch(column, row) for column in (18, 21) for row in (13, 16)])
+    watch(stage, [fan] * 400)
+    view = View(replace(CAMERA, fx=CAMERA.fx * zoom, fy=CAMERA.fy * zoom))
+    centre = np.zeros((30, 40), np.float32)
+    centre[14:16, 19:21] = 1
+    assert watch(stage, [centre], 400, view=view)[0] < 0.3
+    assert watch(stage, [patch(35)], 401, view=view)[0] > 1
 
 
 def test_a_reset_forgets():

@@ -44,3 +44,29 @@ def test_a_head_that_turns_against_its_base_is_not_reversed():
 def test_a_wrong_focal_length_shows_as_a_gain():
     head = follow(wandering, lambda time: wandering(time) / 1.2)
     assert head.take_focal_error() == pytest.approx(1 / 1.2, rel=0.01)
+
+
+def test_pictures_a_second_late_are_not_a_reversed_joint():
+    head = follow(wandering, lambda time: wandering(time - 1))
+    assert head.agreement.delay == pytest.approx(1, abs=0.021)
+    assert head.reversals == (0, 0)
+
+
+def test_a_reversed_joint_is_found():
+    pan, tilt = follow(wandering, lambda time: wandering(time) * (-1, 1)).reversals
+    assert pan > tilt == 0
+
+
+@pytest.mark.parametrize('repeated', [False, True])
+def test_readings_once_a_second_give_the_delay_and_the_pose(repeated):
+    def camera(time):
+        return wandering(time / 2 - 0.15)
+
+    head = PoseFilter(0.0)
+    for frame in range(500):
+        now = frame * PERIOD
+        if repeated or frame % 25 == 0:
+            head.observe(round(now * SECOND), tuple(wandering(frame // 25 / 2)))
+        head.update(round(now * SECOND), PERIOD, camera(now) - camera(now - PERIOD))
+    assert head.agreement.delay == pytest.approx(0.3, abs=0.05)
+    assert head.pose == pytest.approx(camera(now), abs=0.04)
