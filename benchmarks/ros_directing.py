@@ -68,7 +68,7 @@ def late_detections(lockstep: bool) -> Iterator[list[object]]:
     with Session() as session:
         robot = _robot(session, lockstep, directed_time=0.1, detection_weight=5)
         drawn = session.record(msg.Annotations, 'annotations')
-        for trial in range(10):
+        for trial in range(6):
             side = (-1) ** trial
             robot.send('detections', detections(Header()))
             robot.send('look_at', towards(-0.7 * side, 0))

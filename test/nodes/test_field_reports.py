@@ -46,12 +46,13 @@ def test_a_reliable_camera_gets_a_reliable_subscriber(session):
     assert subscriber.qos_profile.reliability == profile(1).reliability
 
 
-def test_each_encoding_gives_the_gaze_of_the_grey_picture(session):
+@pytest.mark.parametrize('bits', [10, 12, 16])
+def test_each_encoding_gives_the_gaze_of_the_grey_picture(session, bits):
     def yuv(grey, first):
         colour = np.full_like(grey, 90)
         return np.dstack([grey, colour] if first else [colour, grey])
 
-    def deep(grey, bits, order):
+    def deep(grey, order):
         return (grey.astype(np.uint16) << (bits - 8)).astype(f'{order}u2')
 
     writers = [
@@ -60,11 +61,9 @@ def test_each_encoding_gives_the_gaze_of_the_grey_picture(session):
         lambda grey: image(yuv(grey, False), 'yuv422'),
         lambda grey: image(yuv(grey, False), 'uyvy'),
         lambda grey: image(grey, 'mono8', padding=3),
-        lambda grey: image(deep(grey, 10, '<'), 'mono16'),
-        lambda grey: image(deep(grey, 10, '>'), 'mono16'),
-        lambda grey: image(deep(grey, 12, '>'), '16UC1', padding=2),
-        lambda grey: image(deep(grey, 12, '<'), 'mono16'),
-        lambda grey: image(deep(grey, 16, '<'), 'mono16'),
+        lambda grey: image(deep(grey, '<'), 'mono16'),
+        lambda grey: image(deep(grey, '>'), 'mono16'),
+        lambda grey: image(deep(grey, '>'), '16UC1', padding=2),
     ]
     session.start('pipeline', lockstep=True)
     camera, greys = Camera.in_lockstep(session), GREYS[: 6 * len(writers)]
