@@ -65,7 +65,7 @@ class PriorityMap:
             self._coverage.see(self._frame)
 
     def at(self, directions: Directions) -> tuple[np.ndarray, np.ndarray]:
-        """The priority of each direction, and the worth of what is there before it is weighed."""
+        """The priority of each direction, and the worth of what is there that is not used up."""
         return self._weigh(self._sum(directions), directions)
 
     def _sum(self, directions: Directions) -> np.ndarray:
@@ -80,9 +80,9 @@ class PriorityMap:
     def _weigh(self, stimulus: np.ndarray, directions: Directions) -> tuple[np.ndarray, np.ndarray]:
         frame, params, targets = self._frame, self._params, self.targets
         stimulus = np.maximum(stimulus, targets.remembered(directions, frame))
-        priority = stimulus * targets.left(directions, frame)
+        priority = stimulus = stimulus * targets.left(directions, frame)
         if frame.driven:
-            priority += params.curiosity * self._coverage.worth(directions, frame)
+            priority = priority + params.curiosity * self._coverage.worth(directions, frame)
         priority = priority * frame.workspace.ease(directions, targets.current.direction) + _FLOOR
         if params.ignore_zones:
             priority[is_ignored((directions.pan, directions.tilt), params.ignore_zones)] = 0

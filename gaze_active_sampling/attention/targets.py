@@ -66,7 +66,8 @@ class Targets:
         self._earlier = [target for target in known if target is not self.current][:_MOST_TARGETS]
         if self.current is old:
             return False
-        old.used, self.current.used = 1.0, 0.0  # each visit is a whole turn
+        # Each visit is a whole turn, unless it ended because the target was lost.
+        old.used, self.current.used = float(old.worth > GONE), 0.0
         return True
 
     def place(self, direction: Angles) -> None:
