@@ -22,7 +22,7 @@ from .parameters import ShiftParameters, checked_number
 from .people import carried
 from .priority import PriorityMap
 from .requests import Request, Requests
-from .sources import NOTICEABLE, Source, meeting_point, person_at
+from .sources import Source, meeting_point, person_at
 from .view_history import ViewHistory
 from .walk import Walk
 from .workspace import Workspace
@@ -194,7 +194,7 @@ class EyeballController:
         pan, tilt = self.supervisor.nearest(direction) if frame.driven else direction
 
         person = None if directed else person or person_at(target.direction, frame)
-        found = not directed and (person is not None or target.worth > NOTICEABLE)
+        found = not directed and (person is not None or target.is_confirmed)
         return Gaze(
             choice,
             x,

@@ -11,7 +11,7 @@ from ..geometry.view import Angles
 from .context import FrameContext
 from .directions import Directions, distance, moved, turn_between
 from .parameters import ShiftParameters
-from .sources import GONE, OUT_OF_VIEW_WIDTH
+from .sources import GONE, NOTICEABLE, OUT_OF_VIEW_WIDTH
 
 _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
@@ -36,10 +36,16 @@ class Target:
     worth: float = 0.0  # of what was lately seen there, before the memory weighs it
     used: float = 0.0  # from 0 to 1
     velocity: Angles = (0.0, 0.0)  # rad/s
+    followed: float = 0.0  # s for which it has been sighted
     noise: float = 0.0  # rad by which its sightings scatter
     patience: float = _SHORTEST_PAUSE  # s of clear frames for which it may go unseen
     sighted: bool = False  # in the last frame
     hidden: bool = False  # out of view in the last frame
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether something is there that has been seen for longer than a false alarm lasts."""
+        return self.worth > NOTICEABLE and self.followed > _SHORTEST_PAUSE
 
 
 class Targets:
@@ -125,7 +131,8 @@ class Targets:
             target.sighted = True
             # What fades out has probably only paused; what ends at full strength has gone.
             pause = min(max(_SHORTEST_PAUSE / worth, _SHORTEST_PAUSE), _LONGEST_PAUSE)
-            target.patience = min(max(target.patience, _SHORTEST_PAUSE) + seconds / 2, pause)
+            target.followed += seconds
+            target.patience = min(_SHORTEST_PAUSE + target.followed / 2, pause)
             noise = math.hypot(*step) - target.noise
             target.noise += noise * seconds / (seconds + _NOISE_TIME)
 
