@@ -11,7 +11,9 @@ from .heads import ACCEPTED, Heads
 from .retina import axes, middles
 from .sightings import Sightings
 
-_SURENESS = 1.6  # puts the head finder's scores on the eye model's scale
+_SURENESS = 2.5  # puts the head finder's scores on the eye model's scale
+_BOLDNESS = 2.5
+_PROFILE = 0.38  # widths from the centre of a head in profile to the middle of its face
 _ON_HEAD = 0.65  # widths from a head's centre within which its eyes lie
 _LEAST_SHARE = 0.35  # of its width; the eyes of a turned head suggest a narrower one
 
@@ -26,6 +28,7 @@ class Head:
     middle: complex  # of the face, in any pose
     eyes: tuple[complex, complex]  # a guess, unless there is a `face`
     face: Face | None = None
+    guessed: bool = False  # the head finder did not see it: it was placed about the face
 
     @classmethod
     def about(cls, face: Face, score: float) -> Head:
@@ -33,7 +36,7 @@ class Head:
         left, right = complex(*face.left), complex(*face.right)
         between, axis = (left + right) / 2, right - left
         centre, middle = between + 0.1j * axis, between + 0.5j * axis
-        return cls(centre, 2.6 * abs(axis), score, middle, (left, right), face)
+        return cls(centre, 2.6 * abs(axis), score, middle, (left, right), face, guessed=True)
 
     def moved(self, centre: complex, width: float) -> Head:
         """The same head at another place and size."""
@@ -41,7 +44,7 @@ class Head:
             centre + (point - self.centre) * width / self.width
             for point in (self.middle, *self.eyes)
         )
-        return Head(centre, width, self.score, middle, (left, right), self.face)
+        return replace(self, centre=centre, width=width, middle=middle, eyes=(left, right))
 
 
 def joined(found: Heads, faces: Sightings, expected: Sequence[Head] = ()) -> list[Head]:
@@ -63,11 +66,20 @@ def joined(found: Heads, faces: Sightings, expected: Sequence[Head] = ()) -> lis
         if head := _bearer(bare, usual):
             bare.remove(head)
             score = max(head.score, usual.score)
-            usual = replace(usual, centre=head.centre, width=head.width, score=score)
+            usual = replace(usual, centre=head.centre, width=head.width, score=score, guessed=False)
         elif head := _bearer(expected, usual):
-            usual = replace(usual, width=min(max(head.width, usual.width), 2 * usual.width))
+            width = min(max(head.width, usual.width), 2 * usual.width)
+            aside = (head.centre - head.middle).real * (1 - usual.width / width)
+            usual = replace(usual, centre=usual.centre + aside, width=width)
         heads.append(usual)
-    return heads + bare
+    return heads + [_turned(head) for head in bare]
+
+
+def _turned(head: Head) -> Head:
+    """Without eyes to be seen, a face is turned further than the network's cautious answer says."""
+    offset, most = head.middle - head.centre, _PROFILE * head.width
+    aside = min(max(_BOLDNESS * offset.real, -most), most)
+    return replace(head, middle=head.centre + complex(aside, offset.imag))
 
 
 def _bearer(heads: Sequence[Head], usual: Head) -> Head | None:

@@ -58,14 +58,15 @@ LAYERS = {'wide': WIDE, 'glimpse': GLIMPSE.layers, 'close': CLOSE.layers}
 ASPECT = 1.21  # a head's height over its width
 SAME_HEAD = 0.5  # widths between two answers, below which they are one head
 
-# These were chosen on Hard Hat's `valid` pictures. The networks' scores are log odds.
-PROPOSED = 0.0
-GLIMPSED = -0.5
-ACCEPTED = 1.3
-_GLIMPSE_SAY = 0.3  # its share of a head's score
-_DOUBTFUL = (-1.0, 5.0)  # a head with such a score is looked at again, in the mirror
-_UNSETTLED = 10.0  # the score lost for each width by which the last look moved the head
-_SHADOW, _SHADOW_REACH = 4.0, 1.1  # the score lost beside a better head, and within how many widths
+# A head's score is a weighted sum of the three networks' log odds. The weights and thresholds
+# were chosen on Hard Hat's `valid` pictures.
+_WIDE_SAY, _GLIMPSE_SAY, _CLOSE_SAY = 0.35, 0.25, 0.6
+PROPOSED = -0.25  # the wide network's log odds
+GLIMPSED = 0.1  # the sum so far that earns a close look
+ACCEPTED = 2.3
+_DOUBTFUL = (0.7, 4.0)  # a head with such a score is looked at again, in the mirror
+_SHADOW, _SHADOW_REACH = 3.0, 0.9  # the score lost beside a better head, and within how many widths
+_SMALL = 32  # px; in a single picture, a head loses 1 for each octave that it is narrower
 _MOST_PROPOSALS = 1000
 _LEGIBLE = 18  # px wide
 
@@ -124,7 +125,9 @@ class HeadFinder(NetworkSet):
     def find(self, retina: Retina, finest: int, threshold: float = ACCEPTED) -> Heads:
         """Every head from about 10 pixels of the octave `finest` up."""
         regions = whole_picture(retina.width, retina.height, finest)
-        return self.examine(retina, self.propose(retina, regions)).best(threshold)
+        heads = self.examine(retina, *self.propose(retina, regions))
+        octaves = np.log2(np.maximum(_SMALL / axes(heads.sides).real, 1))
+        return replace(heads, scores=heads.scores - octaves).best(threshold)
 
     def propose(
         self,
@@ -132,20 +135,24 @@ class HeadFinder(NetworkSet):
         regions: Sequence[Region],
         threshold: float = PROPOSED,
         most: int = _MOST_PROPOSALS,
-    ) -> np.ndarray:
-        """The rough sides of what may be heads in these regions, best first."""
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The rough sides of what may be heads in these regions, best first, and their log odds."""
         if not regions:
-            return np.empty((0, 2), complex)
+            return NO_HEADS.sides, NO_HEADS.scores
         scan = SCANNER.scan(self.networks['wide'], retina, regions)
         scores = scan.responses[..., 0].ravel()
         cells = np.flatnonzero(scores > threshold)
         answers, centres, zooms = scan.at(cells[np.argsort(-scores[cells], kind='stable')[:most]])
         sides = zoomed(_corrected(centres, TYPICAL_WIDTH, answers), zooms[:, None])
-        return sides[distinct(sides, answers[:, 0], threshold, SAME_HEAD / 2)]
+        best = distinct(sides, answers[:, 0], threshold, SAME_HEAD / 2)
+        return sides[best], answers[best, 0]
 
-    def glimpse(self, retina: Retina, guesses: np.ndarray, threshold: float) -> Heads:
-        """The guesses that are worth a close look, corrected, best first."""
+    def glimpse(
+        self, retina: Retina, guesses: np.ndarray, odds: np.ndarray | float, threshold: float
+    ) -> Heads:
+        """The guesses that are worth a close look, corrected; `odds` are the wide network's."""
         heads = self.fixate(retina, guesses, 'glimpse')
+        heads = replace(heads, scores=_WIDE_SAY * odds + _GLIMPSE_SAY * heads.scores)
         return heads[distinct(heads.sides, heads.scores, threshold, 0.7 * SAME_HEAD)]
 
     def fixate(
@@ -165,24 +172,24 @@ class HeadFinder(NetworkSet):
         sides = _corrected(centres, widths, answers)
         return Heads(sides, answers[:, 0].astype(float), parts[:, 0], parts[:, 1:])
 
-    def examine(self, retina: Retina, guesses: np.ndarray, threshold: float = GLIMPSED) -> Heads:
-        """A glimpse, a close look, and another if in doubt. A true head holds still under them."""
-        glimpsed = self.glimpse(retina, guesses, threshold)
+    def examine(
+        self,
+        retina: Retina,
+        guesses: np.ndarray,
+        odds: np.ndarray | float,
+        threshold: float = GLIMPSED,
+    ) -> Heads:
+        """A `glimpse`, a close look, and another if in doubt."""
+        glimpsed = self.glimpse(retina, guesses, odds, threshold)
         heads = self.fixate(retina, glimpsed.sides)
-        scores = heads.scores - _UNSETTLED * _moves(glimpsed.sides, heads.sides)
-        again = (heads.scores > _DOUBTFUL[0]) & (scores < _DOUBTFUL[1])
+        scores = glimpsed.scores + _CLOSE_SAY * heads.scores
+        again = (scores > _DOUBTFUL[0]) & (scores < _DOUBTFUL[1])
         if again.any():
-            first = heads[again]
-            second = self.fixate(retina, first.sides, mirror=True)
-            moves = _moves(first.sides, second.sides)
-            scores[again] = (first.scores + second.scores) / 2 - _UNSETTLED * moves
+            second = self.fixate(retina, heads.sides[again], mirror=True)
+            scores[again] += _CLOSE_SAY * (second.scores - heads.scores[again]) / 2
             heads.sides[again], heads.faces[again] = second.sides, second.faces
             heads.eyes[again] = second.eyes
-        return replace(heads, scores=scores + _GLIMPSE_SAY * (glimpsed.scores - scores))
-
-
-def _moves(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    return np.abs(after - before).max(axis=1) / axes(after).real
+        return replace(heads, scores=scores)
 
 
 def _corrected(centres: np.ndarray, widths: np.ndarray | float, answers: np.ndarray) -> np.ndarray:

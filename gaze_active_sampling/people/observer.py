@@ -26,8 +26,11 @@ _FACE_SIDE, _HEAD_SIDE = 320, 480  # the longest side of the finest octave that 
 _FACE_SLICE, _HEAD_SLICE = 12_000, 28_000  # pixels
 _SURROUND = 48  # pixels a side of a region about one place
 _MOST_PROPOSALS = 100  # in one frame
+_PROPOSED = 0.5  # stricter than in a single picture, since there will be other frames
+_EXPECTED = 2.0  # stands in for the wide network's log odds where a head is expected
 
-_HELD_HEAD, _HELD_FACE = -0.3, -1.0  # what is known needs a lower score than what is new
+_HELD_HEAD, _HELD_FACE = 0.8, -1.0  # what is known needs a lower score than what is new
+_WIDER = 1.6
 _SURE = 10.0
 _SAME_FACE = 1.3  # eye distances
 
@@ -84,15 +87,19 @@ class Observer:
         sides = np.array([head.centre + head.width * LEVEL_EYES for head in expected]).reshape(
             -1, 2
         )
-        held = finder.examine(retina, sides, -np.inf)
+        # A turned face suggests too small a head, so a wider one is tried until it is found.
+        wider = [
+            head.centre + _WIDER * head.width * LEVEL_EYES for head in expected if head.guessed
+        ]
+        held = finder.examine(retina, np.vstack([sides, *wider]), _EXPECTED, -np.inf)
         held = held[held.scores > _HELD_HEAD]
-        for lost in _apart_from(held.sides, sides, SAME_HEAD):  # it may have moved further
+        for lost in sides[_apart(held.sides, sides, SAME_HEAD)]:  # it may have moved further
             octave = max(round(math.log2(abs(axes(lost)) / TYPICAL_WIDTH)), 0)
             if min(self._size) >> octave:
                 regions.append(around(self._size, octave, complex(middles(lost)), _SURROUND))
-        guesses = finder.propose(retina, regions, most=_MOST_PROPOSALS)
-        found = held + finder.examine(retina, _apart_from(held.sides, guesses, SAME_HEAD))
-        return found.best(_HELD_HEAD)
+        guesses, odds = finder.propose(retina, regions, _PROPOSED, _MOST_PROPOSALS)
+        new = _apart(held.sides, guesses, SAME_HEAD)
+        return (held + finder.examine(retina, guesses[new], odds[new])).best(_HELD_HEAD)
 
 
 def _faces(
@@ -102,7 +109,7 @@ def _faces(
     held = scores > _HELD_FACE
     guesses = np.concatenate([known[~held], found.legible_eyes, model.propose(retina, regions)])
     eyes, scores = eyes[held], scores[held]
-    guesses = model.glance(retina, _apart_from(eyes, guesses, _SAME_FACE))[0]
+    guesses = model.glance(retina, guesses[_apart(eyes, guesses, _SAME_FACE)])[0]
     new, new_scores = model.confirm(retina, guesses)
     accepted = new_scores > cascade.ACCEPTED
     eyes = np.concatenate([eyes, new[accepted]])
@@ -118,9 +125,7 @@ def _one_face(model: Hebbian, retina: Retina, known: np.ndarray, search: bool) -
     return found
 
 
-def _apart_from(taken: np.ndarray, guesses: np.ndarray, reach: float) -> np.ndarray:
-    """The guesses that are more than `reach` times a taken pair's length from each of those."""
-    if not (len(taken) and len(guesses)):
-        return guesses
+def _apart(taken: np.ndarray, guesses: np.ndarray, reach: float) -> np.ndarray:
+    """Which guesses are more than `reach` times a taken pair's length from each of those."""
     away = np.abs(middles(guesses)[:, None] - middles(taken))
-    return guesses[(away > reach * np.abs(axes(taken))).all(axis=1)]
+    return (away > reach * np.abs(axes(taken))).all(axis=1)

@@ -7,12 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..geometry.view import View
 from ..signals import SECOND, FrameInfo, Person
+from .crossings import Crossings
 from .head import Head
 from .track import Track, wrapped
 
 _LEAST_STEP = 1e-3  # s; time must pass also between frames with one stamp
 _LONGEST_LOOK = 0.5  # s; one frame says no more than this about who was not there
-_POOR_LOOK = 0.25  # how much a miss counts in a blurred frame, or behind another person
+_POOR_LOOK = 0.25  # how much a miss counts in a blurred frame, at its edge, or behind someone
+_TURN_ERROR = 0.1  # of a turn of the camera, as a wrong field of view or delay gives
+_ON_TRIAL, _HIDDEN = 5.0, 4.0  # see `_handicap`
+_HIDING_TIME = 0.1  # s unseen
 _BEHIND = 1.2  # widths of the head in front
 
 
@@ -28,6 +32,7 @@ class Tracker:
         self._info: FrameInfo
         self._started = False
         self._last_id = 0
+        self._crossings = Crossings()
 
     def advance(self, info: FrameInfo) -> bool:
         """Move on to a frame. True if the whole picture is new, and has to be searched."""
@@ -37,8 +42,10 @@ class Tracker:
         self.seconds = max((info.stamp - last.stamp) / SECOND, _LEAST_STEP)
         if fresh:
             self.tracks = []
+        turn = abs(wrapped(_heading(info) - _heading(last)))
         for track in self.tracks:
             track.predict(self.seconds)
+            track.doubt(_TURN_ERROR * turn)
         if last.view.camera == info.view.camera:
             return fresh
         self._change_camera(last.view)
@@ -61,15 +68,20 @@ class Tracker:
         """Take all heads in the frame. One with a score under 0 can only keep a track going."""
         found = {index: (*self._measure(head), head) for index, head in enumerate(heads)}
         misfits = (
-            (track.misfit(direction, width) - 2 * bool(track.id), number, index)
+            (track.misfit(direction, width) + self._handicap(track), number, index)
             for number, track in enumerate(self.tracks)
             for index, (direction, width, _) in found.items()
         )
-        for number, index in _best_pairs(misfits):
-            self.tracks[number].correct(*found.pop(index))
+        seen = {self.tracks[number]: found.pop(index) for number, index in _best_pairs(misfits)}
+        contested = self._crossings.contested(seen)
+        for track, sighting in seen.items():
+            track.correct(*sighting, contested=track in contested)
+        for track, velocity in contested.items():
+            track.velocity = velocity
         self._count_misses()
         self.tracks += [Track(*sighting) for sighting in found.values() if sighting[2].score > 0]
         self._name_newcomers()
+        self._crossings.untangle(self.tracks, self.seconds)
         self.tracks = [track for track in self.tracks if not track.gone]
 
     def person(self, track: Track, speaking: float = 0.0) -> Person:
@@ -92,6 +104,10 @@ class Tracker:
             face_offset=(-offset.real, offset.imag),
         )
 
+    def _handicap(self, track: Track) -> float:
+        """Minus the log of the prior odds that a track is seen now: what was hidden stays so."""
+        return _ON_TRIAL * (not track.id) + _HIDDEN * (track.unseen > _HIDING_TIME + self.seconds)
+
     def _count_misses(self) -> None:
         """A head is missed if the camera shows the place at which it was last seen."""
         seen = [track for track in self.tracks if not track.unseen]
@@ -99,13 +115,15 @@ class Tracker:
             if not track.unseen:
                 continue
             margin = 0.5 * track.width * self._info.view.camera.fx
+            pixel = self._pixel(track.last_seen)
             walked = abs(track.direction - track.last_seen) > track.width
-            if self._shows(self._pixel(track.last_seen), -margin if walked else margin):
+            if self._shows(pixel, -margin * walked):
+                cut_off = not (walked or self._shows(pixel, margin))
                 behind = any(
                     abs(wrapped(track.direction - other.direction)) < _BEHIND * other.width
                     for other in seen
                 )
-                weight = _POOR_LOOK if behind or not self._info.clear else 1
+                weight = _POOR_LOOK if behind or cut_off or not self._info.clear else 1
                 track.missed += weight * min(self.seconds, _LONGEST_LOOK)
 
     def _name_newcomers(self) -> None:
@@ -154,6 +172,10 @@ class Tracker:
         camera = self._info.view.camera
         x, y = pixel.real + 0.5, pixel.imag + 0.5
         return min(x, y, camera.width - x, camera.height - y) >= margin
+
+
+def _heading(info: FrameInfo) -> complex:
+    return complex(*info.view.axis) + complex(*info.base_turn)
 
 
 def _best_pairs(costs: Iterable[tuple[float, int, int]]) -> Iterator[tuple[int, int]]:

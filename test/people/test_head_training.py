@@ -27,7 +27,7 @@ def test_close_views_give_the_centre_and_width_through_every_distortion(boxes):
     crowds, field, others = Crowds([boxes], [], [], [], RNG(0)), CLOSE.field, Pool(1)
     others.add(np.array([0]), np.array([[300 + 20j, 340 + 20j]]))
     views, answers = head_examples.head_views(
-        crowds, RNG(1), field, np.arange(80) % 2, others, np.zeros(4, int), 1.0, 0.0
+        crowds, RNG(1), field, np.arange(80) % 2, others, np.zeros(4, int), head_examples.Style()
     )
     dark = [np.argwhere(view < view.min() / 2) @ (1j, 1) for view in views[:80]]
     centres = (answers[:, 0] - 1j * field.drop) * field.eye_distance + 23.5 * (1 + 1j)

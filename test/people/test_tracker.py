@@ -59,6 +59,17 @@ def test_two_people_who_cross_keep_their_ids(seed):
     assert [people[1].pan, people[2].pan] == pytest.approx((speeds * time)[order], abs=0.02)
 
 
+@pytest.mark.parametrize('seed', range(10))
+def test_a_track_that_slips_on_to_the_other_head_is_put_right_when_they_part(seed):
+    room = Room(15, seed)
+    for time in np.arange(-2, 2, 1 / 15):
+        walker = 0.1 * time
+        # The finder sees only the walker as they come near, and then only the one who stands.
+        pans = [walker] if -0.8 < time < 0 else [0.0] if 0 <= time < 0.9 else [0.0, walker]
+        people = room.show(pans)
+    assert [people[1].pan, people[2].pan] == pytest.approx([0, walker], abs=0.02)
+
+
 @pytest.mark.parametrize('speed', [0.0, 0.2])
 def test_an_id_lasts_through_an_occlusion_even_if_the_walker_stops_behind_it(speed):
     for after in speed, 0.0:
@@ -81,6 +92,20 @@ def test_people_are_remembered_while_the_camera_looks_away(away):
     people = room.hold(0.3, [-0.1, 0.3])
     assert [people[1].pan, people[2].pan] == pytest.approx([-0.1, 0.3], abs=0.02)
     assert all(ids == {1, 2} for ids in room.history)
+
+
+def test_ids_last_through_a_saccade_with_a_wrong_field_of_view():
+    room, lens = Room(), Camera.from_fov(640, 480, 0.8)
+    room.hold(1, [0.3], lens=lens)
+    for pan in 0.2, 0.5, 0.6:
+        room.show([], pan=pan)
+    assert set(room.hold(0.2, [0.3], pan=0.6, lens=lens)) == {1}
+
+
+def test_someone_who_slips_out_at_the_edge_leaves():
+    room = Room(rate=10)
+    room.hold(1, [0.49])
+    assert room.hold(4, []) and not room.hold(5, [])
 
 
 def test_a_pan_that_wraps_is_no_move():

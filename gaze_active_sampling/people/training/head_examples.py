@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,14 @@ _PER_TILE = _TILE // SCANNER.stride
 _CELLS = SCANNER.centres(_SIDE, _SIDE)[:_PER_TILE, :_PER_TILE] - (_PAD + (_TILE - 1) / 2) * (1 + 1j)
 _REACH = 0.72 * SCANNER.stride  # an output answers for the heads this near
 _VIEW = 224
+
+
+class Style(NamedTuple):
+    """How the views of `head_views` are altered."""
+
+    harshness: float = 1.0  # scales how far they are off centre, blurred, covered and relit
+    fair: float = 0.0  # the share with dark shades lifted; most labelled heads have black hair
+    sway: float = 0.0  # widths to the side of a boxed face, since in profile its head lies there
 
 
 def look_alikes(
@@ -97,21 +106,19 @@ def head_views(
     heads: np.ndarray,
     others: Pool,
     false: np.ndarray,
-    harshness: float,
-    fair: float,
+    style: Style,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Views of `heads`, then of look-alikes; and the five complex answers for each head.
-
-    `harshness`, up to 1, scales how far the views are off centre, blurred, covered and relit.
-    In the share `fair` of them dark shades are lifted, since most labelled heads have black hair.
-    """
-    count = len(heads)
+    """Views of `heads`, then of look-alikes; and the five complex answers for each head."""
+    count, (harshness, fair, sway) = len(heads), style
     truth = np.concatenate([crowds.sides[heads], others.eyes[false]])
     total = len(truth)
     spreads = (
         rng.uniform(0.2, 1, total) * np.where(np.arange(total) < count, 0.19, 0.09) * harshness
     )
     points = middles(truth) + axes(truth) * augment.scatter(rng, total, spreads)
+    if sway:
+        boxed = np.flatnonzero(crowds.trust[heads] == 0)
+        points[boxed] += axes(truth[boxed]) * rng.uniform(-sway, sway, len(boxed))
     axis = axes(truth) * np.exp(rng.normal(0, 0.07 + spreads / 2) + 1j * _rolls(rng, total))
     across, down = augment.mirrored_and_skewed(rng, axis / field.eye_distance, 0.1)
     centres = points + field.drop * field.eye_distance * down

@@ -16,8 +16,8 @@ from . import head_examples
 from .crowds import Crowds
 from .descent import Forward, Loss, descend, miss, schedule, untrained
 from .examples import Pool
-from .head_examples import TILES
-from .plan import Plan
+from .head_examples import TILES, Style
+from .plan import FULL_RATE, RESUMING_RATE, TUNING_RATE, Plan
 
 _BATCH = 256
 _SHEETS = 8
@@ -27,30 +27,31 @@ _ROUNDS = 4  # each network mines its own mistakes anew for each
 
 class _Phase(NamedTuple):
     shares: dict[str, float]  # of the steps, for each network
-    harshness: float  # see `head_views`
-    fair: float  # likewise
+    style: Style
     steps_a_view: int  # of mining, in each round
     kept: int  # look-alikes from one view, for the close network
 
 
 # Harsh views teach a new network quickly. Mild ones, and more look-alikes, then sharpen it.
-_LEARNING = _Phase({'wide': 0.55, 'glimpse': 0.5, 'close': 1.0}, 1.0, 0.0, 4, 2)
-_FINISHING = _Phase({'wide': 0.15, 'glimpse': 0.6, 'close': 1.0}, 0.5, 0.1, 2, 5)
+_LEARNING = _Phase({'wide': 0.55, 'glimpse': 0.5, 'close': 1.0}, Style(), 4, 2)
+_FINISHING = _Phase({'wide': 0.15, 'glimpse': 0.6, 'close': 1.0}, Style(0.5, 0.1), 2, 5)
+_TUNING = _FINISHING._replace(style=Style(0.5, 0.1, 0.3))
+_PHASES = {FULL_RATE: _LEARNING, RESUMING_RATE: _FINISHING, TUNING_RATE: _TUNING}
 
 
 def train(crowds: Crowds, plan: Plan, start: HeadFinder | None = None) -> HeadFinder:
     """Train the close network for `plan.steps` and the others for fewer, from `start` or anew."""
     rng = np.random.default_rng(plan.seed)
-    layers, phase = HeadFinder.layers, _FINISHING if plan.finishing else _LEARNING
+    layers, phase = HeadFinder.layers, _PHASES[plan.rate]
     networks = dict(start.networks) if start else {n: untrained(layers[n], rng) for n in layers}
     finder = HeadFinder(networks)
 
     def proposals(retina: Retina) -> np.ndarray:
         regions = whole_picture(retina.width, retina.height, 0)
-        return finder.propose(retina, regions, -np.inf, most=24)
+        return finder.propose(retina, regions, -np.inf, most=24)[0]
 
     def glimpsed(retina: Retina) -> np.ndarray:
-        return finder.glimpse(retina, proposals(retina), -np.inf).sides[: phase.kept + 3]
+        return finder.glimpse(retina, proposals(retina), 0.0, -np.inf).sides[: phase.kept + 3]
 
     def survivors(retina: Retina) -> np.ndarray:
         heads = finder.fixate(retina, guesses := glimpsed(retina))
@@ -70,7 +71,7 @@ def train(crowds: Crowds, plan: Plan, start: HeadFinder | None = None) -> HeadFi
             views = count // phase.steps_a_view + 20
             others.add(*head_examples.look_alikes(crowds, rng, search, views))
             if name in FIXATIONS:
-                loss = fixation_loss(crowds, rng, FIXATIONS[name].field, heads, others, phase)
+                loss = fixation_loss(crowds, rng, FIXATIONS[name].field, heads, others, phase.style)
             else:
                 loss = wide_loss(crowds, rng, heads, others)
             networks[name] = descend(networks[name], loss, islice(rates, count // _ROUNDS + 1))
@@ -112,16 +113,14 @@ def fixation_loss(
     field: Field,
     heads: Pool,
     others: Pool,
-    phase: _Phase,
+    style: Style,
 ) -> Loss:
     """Tell heads from look-alikes, and place each part of a head that its label gives."""
     half = _BATCH // 2
 
     def loss(forward: Forward) -> torch.Tensor:
         true, false = heads.draw(rng, half), others.draw(rng, half)
-        views, wanted = head_examples.head_views(
-            crowds, rng, field, true, others, false, phase.harshness, phase.fair
-        )
+        views, wanted = head_examples.head_views(crowds, rng, field, true, others, false, style)
         answers = forward(views)[:, 0, 0]
         wrongness = torch.cat([-answers[:half, 0], answers[half:, 0]])
         heads.rate(true, wrongness[:half].detach().numpy())

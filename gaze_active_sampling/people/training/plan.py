@@ -16,8 +16,3 @@ class Plan:
     steps: int  # for each network
     rate: float  # the highest learning rate
     seed: int
-
-    @property
-    def finishing(self) -> bool:
-        """Whether the networks have been trained before."""
-        return self.rate < FULL_RATE
