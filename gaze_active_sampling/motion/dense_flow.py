@@ -12,7 +12,7 @@ from .foveation import CELL
 
 _IMAGE_NOISE = 1.0  # grey levels²
 _PRIOR = 0.3  # (grey levels/px)²: the weight of the coarse flow where a cell has no texture
-_MISFIT = 0.3  # the share of a patch's misfit that does not average out over its pixels
+_MISFIT = 0.25  # the share of a patch's misfit that does not average out over its pixels
 _LEAST_ERROR = 0.05  # px
 _RELATIVE_ERROR = 0.05
 _MARGIN = 5  # px

@@ -9,9 +9,10 @@ import numpy as np
 
 from ..geometry.lens import Lens, Window
 from ..signals import SECOND, Pixel
-from .change import ChangeDetector, Level
+from .change import ChangeDetector
 from .ego_motion import Step
 from .foveation import CELL, UNKNOWN, Pictures
+from .noise import Level
 from .parameters import FlowParameters
 
 # Changes are in grey levels².
@@ -24,15 +25,15 @@ _FINE_SPEED = 30.0  # px/s; in a faster turn, blur hides what only the fine leve
 _SPECK, _CLEAR_SPECK = 10.0, 8.0  # the change that a speck counts for, and its own at half of that
 _OUTSHINING = 100.0  # beside such a change a speck would have no energy to speak of
 _CLEAR = 5.0  # the change at which a lone mover has a quarter of the greatest energy
-_CLEAR_IN_TRAVEL = 35.0
+_CLEAR_IN_TRAVEL = 130.0
 _STRONG = 900.0  # a stronger change does not outshine the others any further
 _SURE = 5.0  # squared standard deviations from still parallax at which a change counts once
+_MASKED = 0.0  # the share of the strongest change that is taken off all others
 _PEAK_TIME = 0.2  # s
-_GREATEST, _FAINTEST = 3.0, 1e-4  # energy
+_GREATEST, _FAINTEST = 3.0, 2e-5  # energy
 _TURNING_TIME = 0.12  # s for which a mover that turns round may show no change
 _COLLAPSE = 0.1  # the share of the last frame's energy that is left then
-_CHANCE = 0.3  # the same, that flow has by chance
-_ENOUGH = 100.0  # in travel, geometry decides between changes above this
+_ENOUGH = 400.0  # in travel, geometry decides between changes above this
 _NOTICEABLE = 0.01
 _SMOOTHING = cv2.getGaussianKernel(3, 0.7, cv2.CV_32F)
 
@@ -85,7 +86,7 @@ class MoverEnergy:
             excess = change.excess if self._specks is None else cv2.max(change.excess, self._specks)
             energy = self._normalised(excess, _CLEAR + change.noise, _STRONG, step.seconds)
         else:
-            own = np.maximum(_smooth(lens.distort(parallax)) - _CHANCE, 0) / _SURE
+            own = _smooth(lens.distort(parallax)) / _SURE
             excess = change.excess * _ENOUGH / (change.excess + _ENOUGH) * own * own
             energy = self._normalised(excess, _CLEAR_IN_TRAVEL, math.inf, step.seconds)
         energy = self._bridged(energy, step, lens)
@@ -116,6 +117,7 @@ class MoverEnergy:
         excess = cv2.min(_smooth(excess), excess)  # a broad change counts for more than a point
         peak = min(cv2.minMaxLoc(excess)[1], strong)
         self._peak = max(peak, self._peak * math.exp(-seconds / _PEAK_TIME))
+        excess = cv2.max(excess - _MASKED * self._peak, 0)
         energy = _GREATEST * (excess / (clear + self._peak)) ** 2
         return cv2.threshold(energy, _FAINTEST, 0, cv2.THRESH_TOZERO)[1]
 

@@ -31,6 +31,8 @@ _LEAST_HOLD, _HOLD = 0.2, 2.0  # s for which brief and long travel are assumed t
 _BLANK = 0.3  # 1/px²; a tile whose flow is no surer than this counts as still
 _SURE_VARIANCE, _LEAST_DEPTH = 0.05, 0.05  # px², px
 _DOUBT = 0.3  # holds back the evidence of a cell that has only just come into view
+_HEAD_HOLD = 6.0  # s; a head that searches may face plain walls for as long
+_CREDIT = 5.0  # seconds of that for each second of travel that was seen
 _TILES = 5, 4
 _DEPTH_RANGE = 3.0  # σ of a free-standing thing's parallax, over the typical one
 _CONTACT = 1.5  # the same over the parallax of what connects it to the picture's edge
@@ -110,7 +112,8 @@ class Parallax:
         self._suspected = proven
         # Movers that fill a head's view can pass for travel, but seldom twice running.
         if proven and (suspected or not sweep or self.evidence is not None):
-            self._until = min(max(self._until, now + _LEAST_HOLD) + 2 * seconds, now + _HOLD)
+            until = max(self._until, now + _LEAST_HOLD) + _CREDIT * seconds
+            self._until = min(until, now + (_HEAD_HOLD if self._on_head else _HOLD))
             self.travel += (near + 2 * shear) / camera.fx
         elif self.evidence is None:
             return
