@@ -20,15 +20,14 @@ _COARSE_NOISE, _FINE_NOISE = 0.3, 1.5
 _COARSE_SURROUND, _FINE_SURROUND = 7, 5  # px
 _FINE_SLIP = 0.2  # px
 _FINE_PERIOD = SECOND * 9 // 100
-_FINE_BASELINE = 2.0  # times `flow_baseline`
+_FINE_BASELINE = 2.5  # times `flow_baseline`
 _FINE_SPEED = 30.0  # px/s; in a faster turn, blur hides what only the fine level shows
-_SPECK, _CLEAR_SPECK = 10.0, 8.0  # the change that a speck counts for, and its own at half of that
+_SPECK, _CLEAR_SPECK = 10.0, 5.0  # the change that a speck counts for, and its own at half of that
 _OUTSHINING = 100.0  # beside such a change a speck would have no energy to speak of
 _CLEAR = 5.0  # the change at which a lone mover has a quarter of the greatest energy
-_CLEAR_IN_TRAVEL = 130.0
+_CLEAR_IN_TRAVEL = 150.0
 _STRONG = 900.0  # a stronger change does not outshine the others any further
 _SURE = 5.0  # squared standard deviations from still parallax at which a change counts once
-_MASKED = 0.0  # the share of the strongest change that is taken off all others
 _PEAK_TIME = 0.2  # s
 _GREATEST, _FAINTEST = 3.0, 2e-5  # energy
 _TURNING_TIME = 0.12  # s for which a mover that turns round may show no change
@@ -117,7 +116,6 @@ class MoverEnergy:
         excess = cv2.min(_smooth(excess), excess)  # a broad change counts for more than a point
         peak = min(cv2.minMaxLoc(excess)[1], strong)
         self._peak = max(peak, self._peak * math.exp(-seconds / _PEAK_TIME))
-        excess = cv2.max(excess - _MASKED * self._peak, 0)
         energy = _GREATEST * (excess / (clear + self._peak)) ** 2
         return cv2.threshold(energy, _FAINTEST, 0, cv2.THRESH_TOZERO)[1]
 

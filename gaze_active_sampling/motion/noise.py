@@ -15,7 +15,7 @@ _SLIP = 0.06  # the most by which an alignment is wrong, as a share of the shift
 _CREEP = 0.28  # px by which even a still picture may be misaligned
 _NOISE_MARGIN = 8.0  # over the change of a quiet cell
 _EDGE_MARGIN = 9.0  # over the change of a quiet edge
-_CLUTTER_MARGIN = 6.0  # over the change of a quiet cell at the same height
+_CLUTTER_MARGIN = 4.5  # over the change of a quiet cell at the same height
 
 
 class Level(NamedTuple):
