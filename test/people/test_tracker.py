@@ -70,6 +70,14 @@ def test_a_track_that_slips_on_to_the_other_head_is_put_right_when_they_part(see
     assert [people[1].pan, people[2].pan] == pytest.approx([0, walker], abs=0.02)
 
 
+def test_someone_who_leans_behind_a_neighbour_and_back_keeps_their_id():
+    room = Room(15)
+    for time in np.arange(-2, 2, 1 / 15):
+        people = room.show([0.0, min(0.1 * abs(time), 0.15) + 0.01])
+    assert [people[1].pan, people[2].pan] == pytest.approx([0, 0.16], abs=0.02)
+    assert all(ids == {1, 2} for ids in room.history)
+
+
 @pytest.mark.parametrize('speed', [0.0, 0.2])
 def test_an_id_lasts_through_an_occlusion_even_if_the_walker_stops_behind_it(speed):
     for after in speed, 0.0:
