@@ -28,6 +28,8 @@ _CLEAR = 5.0  # the change at which a lone mover has a quarter of the greatest e
 _CLEAR_IN_TRAVEL = 150.0
 _STRONG = 900.0  # a stronger change does not outshine the others any further
 _SURE = 5.0  # squared standard deviations from still parallax at which a change counts once
+_FELLOW, _CROWD = 0.005, 0.12  # a crowd: this share of the strongest change, in this share of cells
+_MOST_CROWDED = 5.0
 _PEAK_TIME = 0.2  # s
 _GREATEST, _FAINTEST = 3.0, 2e-5  # energy
 _TURNING_TIME = 0.12  # s for which a mover that turns round may show no change
@@ -116,7 +118,10 @@ class MoverEnergy:
         excess = cv2.min(_smooth(excess), excess)  # a broad change counts for more than a point
         peak = min(cv2.minMaxLoc(excess)[1], strong)
         self._peak = max(peak, self._peak * math.exp(-seconds / _PEAK_TIME))
-        energy = _GREATEST * (excess / (clear + self._peak)) ** 2
+        # In a crowd, the one with the most contrast must not hide all the others.
+        crowding = np.count_nonzero(excess > _FELLOW * self._peak) / excess.size / _CROWD
+        rival = self._peak / min(1 + crowding**4, _MOST_CROWDED)
+        energy = _GREATEST * (excess / (clear + rival)) ** 2
         return cv2.threshold(energy, _FAINTEST, 0, cv2.THRESH_TOZERO)[1]
 
     def _bridged(self, energy: np.ndarray, step: Step, lens: Lens) -> np.ndarray:

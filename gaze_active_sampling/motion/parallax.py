@@ -33,6 +33,7 @@ _SURE_VARIANCE, _LEAST_DEPTH = 0.05, 0.05  # px², px
 _DOUBT = 0.3  # holds back the evidence of a cell that has only just come into view
 _HEAD_HOLD = 6.0  # s; a head that searches may face plain walls for as long
 _CREDIT = 5.0  # seconds of that for each second of travel that was seen
+_UNSURE, _LEAST_SURE = 1.0, 0.4  # px² of a cell's flow, and the share of a tile that is surer
 _TILES = 5, 4
 _DEPTH_RANGE = 3.0  # σ of a free-standing thing's parallax, over the typical one
 _CONTACT = 1.5  # the same over the parallax of what connects it to the picture's edge
@@ -104,7 +105,9 @@ class Parallax:
             _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds + _TURN_ERROR * shift
         )
         proof = typical / least
-        if self._on_head:  # a shaking hand shears the picture too, through the rolling shutter
+        if not _is_textured(flow):
+            proof = 0.0
+        elif self._on_head:  # a shaking hand shears the picture too, through the rolling shutter
             proof = max(proof, shear / (_LEAST_SHEAR + _SHEAR_ERROR * shift))
         leniency = 1 if self.evidence is None else _LENIENCY
         rigid = flow.misfit < min(_RIGID + _OCCLUSION * min(typical, shift / 8), _FLUID)
@@ -151,6 +154,13 @@ def _creep(earlier: np.ndarray, later: np.ndarray, last: Alignment, camera: Came
         if found and displacement(found.homography, camera) > _LEAST_SHIFT
         else STILL
     )
+
+
+def _is_textured(flow: Flow) -> bool:
+    """Whether half the picture has sure flow. A few edges fit many homographies."""
+    sure = (flow.valid & (flow.xx + flow.yy < _UNSURE)).astype(np.float32)
+    tiles = cv2.resize(sure, _TILES, interpolation=cv2.INTER_AREA)
+    return bool(np.mean(tiles > _LEAST_SURE) >= 0.5)
 
 
 def _shear(homography: np.ndarray, camera: Camera) -> float:
