@@ -2,7 +2,8 @@
 <!--
   Fast DDS sends through a shared-memory segment of 512 kB, less than one colour VGA frame. On a busy
   machine a frame then overwrites its own beginning, and is sent again or lost. The segment belongs
-  to the publisher, so start the camera's driver with FASTRTPS_DEFAULT_PROFILES_FILE set to this file.
+  to the publisher, so start the camera's driver with FASTRTPS_DEFAULT_PROFILES_FILE set to this file;
+  from Kilted on, the variable is FASTDDS_DEFAULT_PROFILES_FILE.
 -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>

@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 
 from ..errors import InputError
 
@@ -55,11 +56,14 @@ def main(name: str) -> int:
 
 def _enlarge_shared_memory() -> None:
     """Use config/fastdds.xml, which says why, unless the user has a profile of their own."""
-    from ament_index_python import get_package_share_directory
+    from ament_index_python import get_package_share_path, get_packages_with_prefixes
 
-    if not any(name in os.environ for name in _PROFILES):
-        share = get_package_share_directory('gaze_active_sampling')
-        os.environ.update(dict.fromkeys(_PROFILES, f'{share}/config/fastdds.xml'))
+    prefix = get_packages_with_prefixes().get('rmw_fastrtps_cpp')
+    if prefix and not any(name in os.environ for name in _PROFILES):
+        # Fast DDS 3, from Kilted on, has renamed itself and the variable, and complains of the old.
+        variable = _PROFILES[Path(prefix, 'share', 'fastdds').is_dir()]
+        share = get_package_share_path('gaze_active_sampling')
+        os.environ[variable] = str(share / 'config' / 'fastdds.xml')
 
 
 def _on_signals(handler: Callable[..., object] | signal.Handlers) -> None:

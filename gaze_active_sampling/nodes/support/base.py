@@ -91,7 +91,7 @@ class GazeNode(Node):
             self.inputs.pop().close()
 
     def close(self) -> None:
-        """Called once when the node ends, for whatever reason, while it can still publish."""
+        """Called once when a running node ends, for whatever reason, while it can still publish."""
 
     def every(self, period: float, callback: Callable[[], object]) -> Timer:
         """A timer on the steady clock."""
@@ -114,7 +114,6 @@ class GazeNode(Node):
 
     def destroy_node(self) -> None:
         """First let the last messages arrive: a stop for the head, or a recording's last frame."""
-        self.close()
         deadline = time.monotonic_ns() + _LAST_WORDS
         for publisher in self.publishers:
             if publisher.qos_profile.reliability == ReliabilityPolicy.RELIABLE:

@@ -25,13 +25,16 @@ def stopped() -> bool:
 
 
 def spin(*nodes: Node) -> None:
-    """Run the nodes' callbacks on this thread until `stop`, then destroy the nodes."""
+    """Run the nodes' callbacks on this thread until `stop`, then close and destroy them."""
     # Sweeping start-up's objects again would now and then delay a frame by tens of ms.
     gc.collect()
     gc.freeze()
     with ExitStack() as stack:
         for node in reversed(nodes):
             stack.callback(node.destroy_node)
+            # Not from destroy_node, which Kilted also calls on a node whose constructor failed.
+            if close := getattr(node, 'close', None):
+                stack.callback(close)
         executor = _executor()
         stack.callback(executor.shutdown)
         for node in nodes:
