@@ -19,6 +19,7 @@ _NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_RECT, (3, 3))
 _FRINGE = cv2.getStructuringElement(cv2.MORPH_RECT, (11, 11))
 _LULL = 3.0  # how much faster a lull undoes familiarity than motion builds it
 _FORGETTING_TIME = 0.5  # s of stillness all around that undo it, so that visitors do not add up
+_RENEWAL_TIME = 2.0  # s, the same for a familiar place
 # A familiar place quickly becomes more so, or one quiet glance would renew the interest.
 _SETTLING, _SETTLED = 20.0, 3.0
 _RESIDUE = 0.02  # of the worth, so that a familiar mover still stands out from nothing at all
@@ -72,5 +73,5 @@ class Habituation:
             watched = frame.cells.near(*target, _RANGE * frame.foa) > math.exp(-0.5)
             growth[watched.reshape(surprise.shape)] = 1 / params.boredom_time
         growth[familiar] = _SETTLING * max(rate, 1 / (params.boredom_time or math.inf))
-        growth[~around] = -1 / _FORGETTING_TIME
+        growth[~around] = np.where(familiar[~around], -1 / _RENEWAL_TIME, -1 / _FORGETTING_TIME)
         return growth

@@ -113,6 +113,8 @@ class Targets:
             if not target.hidden:
                 visible.append((target, cell))
             else:
+                if not frame.driven:  # no head can go after it
+                    target.patience = 0.0
                 self._coast(target, frame)
         if not visible:
             return
