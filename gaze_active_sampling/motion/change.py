@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -18,6 +19,7 @@ from .persistence import UNSEEN, Persistence, seen
 from .reference_frames import Reference, ReferenceFrames
 
 _TURNING = 30.0  # px/s of sweep
+_SWAY = 0.1  # px
 _SHAKEN = 1.5  # px between two pictures
 # Shares of an edge's contrast: the most that count as noise without a head's turn to blur it, and
 # the one at which a mover may be missed.
@@ -84,11 +86,16 @@ class ChangeDetector:
         present = self._references.add(detail, stamp, step.sweep)
         if not references:
             return None
-        recent, level = references[0], self._level
+        level = self._level
+        # A sway that is well within the noise floor is not worth a warp.
+        shifts = [displacement(reference.homography, lens.ideal) for reference in references]
+        if 0 < max(shifts) * level.cell < _SWAY * CELL:
+            references = [replace(reference, homography=STILL) for reference in references]
+        recent, shift = references[0], shifts[0]
         change, contrast, known = self._compare(detail, light, references, lens, window)
 
-        shift = displacement(recent.homography, lens.ideal)
         sensor, share = read_noise(change, contrast, known, level, shift, recent.sweep)
+        floor: np.ndarray | float
         if travelling:
             edges, floor = contrast * level.least_slip**2, sensor
         else:

@@ -136,8 +136,8 @@ class FoveationFlow:
         self._ego = EgoMotion(self._head, self._mounting.camera_roll, params.stabilise)
         self._energy = FlowEnergy(params, self._size) if params.plain_flow else MoverEnergy(params)
         self._fixed = FixedPattern(self._size)
-        self._rested = 0.0  # s
-        self._freeze = FreezeDetector()
+        self._rested: float = 0.0  # s
+        self._freeze: FreezeDetector = FreezeDetector()
         self._parallax.restart()
 
     def _follow_camera(self, frame: Frame, pictures: Pictures) -> tuple[Camera, Lens, Step]:

@@ -18,6 +18,7 @@ from .foveation import CELL
 _PERIOD = 0.06  # s; the least time between two measurements
 _LEAST_SHIFT = 0.3  # px by which the background must move for the camera to travel
 _PROBE_PERIOD = 0.19  # s; the same while the camera seems only to turn
+_GENTLE, _GENTLE_PERIOD = 8.0, 0.6  # px/s of a picture that only sways, and s between probes then
 _MEMORY = 0.25  # s over which a cell's evidence is averaged
 _FLOW_ERROR = 0.015  # px
 _LEAST_PARALLAX = 0.2  # px/s
@@ -95,7 +96,9 @@ class Parallax:
             else:
                 flow = self._flow.between(key.picture, picture, found, refit=not key.aligned)
                 self._take(flow, camera, now, seconds, step.sweep)
-                self._due = now + _PROBE_PERIOD * (self.evidence is None and not self._suspected)
+                gentle = displacement(found, camera) < _GENTLE * seconds
+                pause = _GENTLE_PERIOD if gentle else _PROBE_PERIOD
+                self._due = now + pause * (self.evidence is None and not self._suspected)
         self._key = _Key(picture, stamp, STILL, True) if now >= self._due else None
 
     def _take(self, flow: Flow, camera: Camera, now: float, seconds: float, sweep: float) -> None:
@@ -136,7 +139,8 @@ class Parallax:
         along = nx * flow.v - ny * flow.u
         variance = flow.variance(-ny, nx)
         sure = flow.valid / (variance + _SURE_VARIANCE)
-        depth = np.where(along > 0, *(_still_range(a, variance, sure) for a in (along, -along)))
+        ahead, behind = (_still_range(a, variance, sure) for a in (along, -along))
+        depth = np.where(along > 0, ahead, behind)
         depth += (typical + _LEAST_DEPTH) ** 2
         off_line = across**2 / (flow.variance(nx, ny) + (_LINE_ERROR * typical) ** 2)
         too_far = along**2 / (variance + depth)
