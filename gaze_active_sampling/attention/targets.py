@@ -16,7 +16,8 @@ from .sources import GONE, NOTICEABLE, OUT_OF_VIEW_WIDTH
 _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
 _CLIMBING_WIDTH = 1.8  # cells; σ of the window of mean shift
-_CLIMBING_TIME = 0.15  # s
+_CLIMBING_TIME = 0.2  # s
+_PANNING_TIME = 0.15  # s for which a turn of the camera must last to be meant
 _SAME_TARGET = 1.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.2  # what is left of the worth of a target that has been watched for `dwell_time`
@@ -87,7 +88,7 @@ class Targets:
         if not frame.info.has_joints:
             # Whoever pans a camera is following something, so only its shake carries a target off.
             turn = moved(turn, self._panning, -seconds)
-            self._panning = moved(self._panning, turn, 1 / max(seconds, _CLIMBING_TIME))
+            self._panning = moved(self._panning, turn, 1 / max(seconds, _PANNING_TIME))
         for target in current, *self._earlier:
             ahead = moved(target.direction, target.velocity, seconds)
             target.direction = moved(ahead, turn, -1)

@@ -18,6 +18,7 @@ _FOA = 1 / 8  # of the view's short side
 _AFTER_A_JUMP = 0.75
 _AFTER_A_TURN = 0.3
 _OUT_OF_REACH = 0.15
+_BEYOND = 0.5  # FOA past a limit at which a place begins to be out of reach
 _HERE = 0.9  # FOA
 
 
@@ -57,6 +58,6 @@ class Workspace:
         (left, top), (right, bottom) = self.reach
         pan, tilt = directions.pan, directions.tilt
         beyond = (pan - pan.clip(left, right)) ** 2 + (tilt - tilt.clip(top, bottom)) ** 2
-        within = _OUT_OF_REACH + (1 - _OUT_OF_REACH) * np.exp(beyond / (-2 * self.foa**2))
+        within = _OUT_OF_REACH + (1 - _OUT_OF_REACH) * np.exp(beyond / (-2 * (_BEYOND * self.foa) ** 2))
         ease: np.ndarray = (_AFTER_A_TURN + (1 - _AFTER_A_TURN) * here) * within
         return ease
