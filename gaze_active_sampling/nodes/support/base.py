@@ -26,9 +26,6 @@ from .shared import SharedParameters
 _TICK = 0.2  # s between looks at the graph
 _SILENCE = 2 * SECOND  # longer than the period of the slowest cameras
 _LAST_WORDS = SECOND // 2  # how long a node that ends waits for its messages to arrive
-# One of each for the process, since the events executor runs a thread for every clock.
-_SYSTEM_CLOCK = Clock(clock_type=ClockType.SYSTEM_TIME)
-_STEADY_CLOCK = Clock(clock_type=ClockType.STEADY_TIME)
 
 
 class GazeNode(Node):
@@ -39,6 +36,8 @@ class GazeNode(Node):
     """
 
     def __init__(self, name: str, *, stage: bool = False) -> None:
+        self._system_clock = Clock(clock_type=ClockType.SYSTEM_TIME)
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         super().__init__(name)
         self._ignore_clock()
         self.settings = NodeParameters(self, SharedParameters(self).announce if stage else None)
@@ -61,7 +60,7 @@ class GazeNode(Node):
 
     def get_clock(self) -> Clock:
         """The system's. An action server forgets old goals by it, and ROS time may stand still."""
-        return _SYSTEM_CLOCK
+        return self._system_clock
 
     def listen(
         self, kind: type, topic: str, callback: Callable[[Any], object], depth: int, **how: bool
@@ -95,7 +94,7 @@ class GazeNode(Node):
 
     def every(self, period: float, callback: Callable[[], object]) -> Timer:
         """A timer on the steady clock."""
-        return self.create_timer(period, callback, clock=_STEADY_CLOCK)
+        return self.create_timer(period, callback, clock=self._steady_clock)
 
     def tick(self) -> None:
         """Housekeeping, a few times a second."""
