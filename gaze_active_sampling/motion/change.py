@@ -19,6 +19,7 @@ from .persistence import UNSEEN, Persistence, seen
 from .reference_frames import Reference, ReferenceFrames
 
 _TURNING = 30.0  # px/s of sweep
+_PRESENT, _UNCOVERED = 2.0, 0.15  # weights of a pixel's present detail, and of change without it
 _SWAY = 0.1  # px
 _SHAKEN = 1.5  # px between two pictures
 # Shares of an edge's contrast: the most that count as noise without a head's turn to blur it, and
@@ -142,7 +143,10 @@ class ChangeDetector:
             # The finest detail is what a turn blurs, and not equally in every frame.
             detail, *earlier = (cv2.GaussianBlur(p, (5, 5), 1.0) for p in (detail, *earlier))
         square, known = np.fmin((detail - earlier[0]) ** 2, (detail - earlier[-1]) ** 2), None
-        contrast = np.fmax(detail * detail, earlier[0] * earlier[0])
+        own = detail * detail
+        # What a mover has just uncovered has changed too, but has less detail than it had.
+        square = np.minimum(square, cv2.addWeighted(own, _PRESENT, square, _UNCOVERED, 0))
+        contrast = np.fmax(own, earlier[0] * earlier[0])
         if math.isnan(cv2.sumElems(square)[0]):
             known = self._mean((square == square).view(np.uint8) * np.uint8(255)) > _LEAST_KNOWN
             cv2.patchNaNs(square, 0)

@@ -52,6 +52,7 @@ class FoveationFlow:
         self._focal = FocalLength(camera.horizontal_fov)
         self._parallax = Parallax()
         self._shape: tuple[int, int] | None = None
+        self._rested = 0.0  # s
         self._stamp = 0
         self._number = -1
         self._resets = 0
@@ -136,7 +137,7 @@ class FoveationFlow:
         self._ego = EgoMotion(self._head, self._mounting.camera_roll, params.stabilise)
         self._energy = FlowEnergy(params, self._size) if params.plain_flow else MoverEnergy(params)
         self._fixed = FixedPattern(self._size)
-        self._rested: float = 0.0  # s
+        self._rested = 0.0
         self._freeze: FreezeDetector = FreezeDetector()
         self._parallax.restart()
 
