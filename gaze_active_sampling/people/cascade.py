@@ -26,7 +26,7 @@ LAYERS = {
 PROPOSED = -2.0
 GLANCED = -2.0
 ACCEPTED = 3.0
-_HIDDEN = 1.0
+_HIDDEN = 0.0
 SAME_FACE = 0.8  # eye distances between two answers, below which they are one face
 _DOUBTFUL = (-2.0, 6.0)  # a face with such a score is fixated a second time
 _FAR_OFF = 0.15  # and so is one whose eyes moved by this many eye distances
@@ -82,16 +82,20 @@ class Cascade(NetworkSet):
         return eyes, scores
 
     def sightings(
-        self, retina: Retina, eyes: np.ndarray, scores: np.ndarray, mirror: bool = True
+        self, retina: Retina, eyes: np.ndarray, scores: np.ndarray, careful: bool = True
     ) -> Sightings:
         """Confirmed faces, with each eye moved to its pupil's centre and kept in the picture.
 
-        A hidden eye stays where the whole face suggests it.
+        A `careful` answer is the mean of two looks, each also in the mirror. A hidden eye stays
+        where the whole face suggests it.
         """
         if not len(eyes):
             return NOTHING
         views = eye_views(retina, eyes)
-        pupils = centre_pupils(self.networks['pupil'], views, eyes, mirror)
+        pupils = centre_pupils(self.networks['pupil'], views, eyes, careful)
+        if careful:
+            again = centre_pupils(self.networks['pupil'], eye_views(retina, pupils), pupils, True)
+            pupils = (pupils + again) / 2
         hidden = retina.inside(eyes) != eyes
         if 'cover' in self.networks:
             hidden |= self.networks['cover'](views).reshape(-1, 2) > _HIDDEN

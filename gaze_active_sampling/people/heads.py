@@ -66,7 +66,8 @@ GLIMPSED = 0.1  # the sum so far that earns a close look
 ACCEPTED = 2.3
 _DOUBTFUL = (0.7, 4.0)  # a head with such a score is looked at again, in the mirror
 _SHADOW, _SHADOW_REACH = 3.0, 0.9  # the score lost beside a better head, and within how many widths
-_SMALL = 32  # px; in a single picture, a head loses 1 for each octave that it is narrower
+# In a single picture, a head under so many px wide loses so much of its log odds an octave.
+_SMALL, _SMALLNESS = 32, 2.5
 _MOST_PROPOSALS = 1000
 _LEGIBLE = 18  # px wide
 
@@ -125,9 +126,9 @@ class HeadFinder(NetworkSet):
     def find(self, retina: Retina, finest: int, threshold: float = ACCEPTED) -> Heads:
         """Every head from about 10 pixels of the octave `finest` up."""
         regions = whole_picture(retina.width, retina.height, finest)
-        heads = self.examine(retina, *self.propose(retina, regions))
-        octaves = np.log2(np.maximum(_SMALL / axes(heads.sides).real, 1))
-        return replace(heads, scores=heads.scores - octaves).best(threshold)
+        guesses, odds = self.propose(retina, regions)
+        odds = odds - _SMALLNESS * np.log2(np.maximum(_SMALL / axes(guesses).real, 1))
+        return self.examine(retina, guesses[odds > PROPOSED], odds[odds > PROPOSED]).best(threshold)
 
     def propose(
         self,

@@ -20,7 +20,7 @@ from .sightings import NOTHING, Sightings, distinct
 from .sweep import Sweep, around
 
 _PERIOD = 0.28  # s in which the whole view is searched once
-_FINE_PERIOD = 0.8  # s; the same one octave finer, for heads
+_FINE_PERIOD = 1.0  # s; the same one octave finer, for heads
 _LONGEST_STEP = 0.15  # s; a slow camera gets no more of the fine search in one frame than this
 _FACE_SIDE, _HEAD_SIDE = 320, 480  # the longest side of the finest octave that is searched whole
 _FACE_SLICE, _HEAD_SLICE = 12_000, 28_000  # pixels
@@ -115,7 +115,7 @@ def _faces(
     eyes = np.concatenate([eyes, new[accepted]])
     scores = np.concatenate([scores, new_scores[accepted]])
     best = distinct(eyes, scores, _HELD_FACE, _SAME_FACE)
-    return model.sightings(retina, eyes[best], scores[best], mirror=False)
+    return model.sightings(retina, eyes[best], scores[best], careful=False)
 
 
 def _one_face(model: Hebbian, retina: Retina, known: np.ndarray, search: bool) -> Sightings:

@@ -13,7 +13,7 @@ from .model_file import load_models, shipped_eyes, shipped_heads
 from .retina import Retina
 from .sightings import Sightings
 
-_SUSPECTED = 0.0  # a head with a score above this is accepted if eyes are found on it
+_SUSPECTED = 0.5  # a head with a score above this is accepted if eyes are found on it
 
 
 class EyeSearch:

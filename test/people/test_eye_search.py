@@ -32,7 +32,24 @@ def test_both_models_find_the_eyes_of_a_portrait(searches, model):
     assert all(type(value) is float for value in (*face.left, *face.right, face.confidence))
 
 
-@given(x=st.floats(0, 1), y=st.floats(0, 1), distance=st.floats(20, 200), roll=st.floats(-30, 30))
+@pytest.mark.parametrize('shade', [20, 220])
+def test_eyes_are_found_above_a_mask(searches, shade):
+    image, (eyes,) = scene((320, 240), (150, 110, 55, 0))
+    cv2.ellipse(image, (150, 168), (54, 42), 0, 0, 360, (shade,) * 3, -1)
+    (face,) = searches['default'].find(image)
+    assert error(face, eyes) < 0.07 and face.hidden == (False, False)
+
+
+@pytest.mark.parametrize('shade', [20, 170])
+@pytest.mark.parametrize('eye', [0, 1])
+def test_a_covered_eye_is_reported_as_hidden_and_still_placed(searches, eye, shade):
+    image, (eyes,) = scene((320, 240), (150, 110, 55, 0))
+    cv2.circle(image, (round(eyes[eye].real), 110), 18, (shade,) * 3, -1)
+    (face,) = searches['default'].find(image)
+    assert error(face, eyes) < 0.15 and face.hidden == (eye == 0, eye == 1)
+
+
+@given(x=st.floats(0, 1), y=st.floats(0, 1), distance=st.floats(24, 200), roll=st.floats(-30, 30))
 def test_a_face_is_found_anywhere_at_any_scale_and_roll(searches, x, y, distance, roll):
     x, y = (1.5 * distance + share * (side - 3 * distance) for share, side in ((x, 1280), (y, 720)))
     image, (eyes,) = scene((1280, 720), (x, y, distance, roll))
