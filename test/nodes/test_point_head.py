@@ -11,7 +11,7 @@ from geometry_msgs.msg import Vector3
 from std_srvs.srv import SetBool, Trigger
 
 from gaze_active_sampling import msg
-from harness.robot import Robot, stamped, towards
+from harness.robot import Robot, set_parameter, stamped, towards
 
 SUCCEEDED, ABORTED = GoalStatus.STATUS_SUCCEEDED, GoalStatus.STATUS_ABORTED
 
@@ -102,6 +102,10 @@ def test_a_goal_that_cannot_be_met_is_aborted_with_its_cause(robot):
 def test_park_answers_at_home_and_lasts_until_enable(any_executor, session, tmp_path):
     parameters = {'home': [-0.7, 0.4], 'hold_file': tmp_path / 'held', 'directed_time': 60}
     robot = Robot(session, **parameters)
+    assert set_parameter(session, 'eyeball_controller', 'home', [-0.4, 0.2]).successful
+    assert session.call(Trigger, 'park', Trigger.Request()).success
+    session.wait(lambda: not any(gaze.commanded for gaze in robot.gazes[-10:]))
+    assert set_parameter(session, 'eyeball_controller', 'home', [-0.7, 0.4]).successful
     response = session.call(Trigger, 'park', Trigger.Request())
     assert (response.success, response.message) == (True, 'parked')
     since = len(robot.truths)

@@ -24,7 +24,7 @@ class Holding(Interface):
         super().__init__(node)
         self._file = Path(hold_file) if hold_file else None
         self._parking: Move | None = None
-        self._fault_noted = False
+        self._fault_noted = self._disabled = False
         self.held_before = ''  # why the head was held when this node last ran
         if self._file and self._file.exists():
             self._resume(self._file.read_text() or DISABLED)
@@ -47,11 +47,12 @@ class Holding(Interface):
         if reason == PARKED:
             self.stage.park()
         else:
-            self.held_before = reason
+            self.held_before, self._disabled = reason, True
             self.stage.enable(False)
 
     def _enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         self.stage.enable(request.data)
+        self._disabled = not request.data
         if request.data:
             self.held_before, self._fault_noted = '', False
         self._note(None if request.data else self.stage.supervisor.fault or DISABLED)
@@ -60,6 +61,8 @@ class Holding(Interface):
 
     def _park(self) -> None:
         if self._parking is None:
+            if self.stage.parked and not (self._disabled or self.stage.faulted):
+                self.stage.enable(True)  # only parking holds the head, and `home` may have changed
             self.stage.park()
             self._parking = Move(self.node)
             self._parking.begin(self.node.settings[LimitParameters].max_speed)
