@@ -96,7 +96,7 @@ class PeopleSource:
         arrived = max(1 - person.age / _ARRIVAL_TIME, 0)
         neglected = min(self._neglected.get(person.id, 0.0) / _NEGLECT_TIME, 1) ** 2
         alive = person.moving * (_MOVING + _NEGLECTED * neglected)
-        facing = 1.0 if person.face or not person.in_view else _TURNED_AWAY
+        facing = 1.0 if person.face else _TURNED_AWAY
         interest = facing * (alive + max(person.speaking, arrived))
         if frame.driven:
             return _STILL + interest

@@ -18,7 +18,7 @@ _FAINT = 0.01  # worth below this is nothing
 _CLIMBING_WIDTH = 1.8  # cells; σ of the window of mean shift
 _CLIMBING_TIME = 0.2  # s
 _PANNING_TIME = 0.15  # s for which a turn of the camera must last to be meant
-_SAME_TARGET = 1.0  # FOA
+_SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.2  # what is left of the worth of a target that has been watched for `dwell_time`
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.15, 1.0  # s for which a target may go unseen in plain view
@@ -73,6 +73,8 @@ class Targets:
         self._earlier = [target for target in known if target is not self.current][:_MOST_TARGETS]
         if self.current is old:
             return False
+        if distance(old.direction, direction) < _ONE_BODY * foa:  # from the legs to the arms, say
+            self.current.followed = max(self.current.followed, old.followed)
         # Each visit is a whole turn, unless it ended because the target was lost.
         old.used, self.current.used = float(old.worth > GONE), 0.0
         return True

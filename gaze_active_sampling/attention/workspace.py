@@ -58,6 +58,8 @@ class Workspace:
         (left, top), (right, bottom) = self.reach
         pan, tilt = directions.pan, directions.tilt
         beyond = (pan - pan.clip(left, right)) ** 2 + (tilt - tilt.clip(top, bottom)) ** 2
-        within = _OUT_OF_REACH + (1 - _OUT_OF_REACH) * np.exp(beyond / (-2 * (_BEYOND * self.foa) ** 2))
+        within = _OUT_OF_REACH + (1 - _OUT_OF_REACH) * np.exp(
+            beyond / (-2 * (_BEYOND * self.foa) ** 2)
+        )
         ease: np.ndarray = (_AFTER_A_TURN + (1 - _AFTER_A_TURN) * here) * within
         return ease

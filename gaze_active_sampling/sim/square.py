@@ -83,7 +83,7 @@ class Square(Scene):
     def _visitor(self, time: float) -> np.ndarray:
         """Where the eyes are: the visitor steps up from the side, and then sways a little."""
         since = time % self.duration - _PHASES[2][0]
-        return np.array([[0.1 - 0.5 * math.exp(-since) + 0.015 * math.sin(1.3 * since), -0.05]])
+        return np.array([[0.1 - 0.5 * math.exp(-since) + 0.04 * math.sin(1.3 * since), -0.05]])
 
     def _figures(self, time: float) -> np.ndarray:
         phase = self.phase(time)
