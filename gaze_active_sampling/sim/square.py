@@ -23,12 +23,12 @@ _PHASES = (
     (6.0, 'nothing happens'),
     (16.0, 'one event'),
     (24.0, 'a crowd'),
-    (36.0, 'a visitor'),
+    (38.0, 'a visitor'),
     (64.0, 'all is quiet'),
 )
 _VISITOR_SCALE = 0.42  # of the portrait's pixels
 _VISITOR_HEAD = 0.07  # rad to each side of the eyes
-_YAWS = (28, 29.5, 32, 33.5), (0, 1.7, 1.7, 0)  # times, and how far the visitor has turned away
+_YAWS = (32, 33, 35, 36), (0, 1.15, 1.15, 0)  # times, and how far the visitor has turned away
 _CROWD = 130
 _FIGURE = 0.2  # rad
 
@@ -83,7 +83,7 @@ class Square(Scene):
     def _visitor(self, time: float) -> np.ndarray:
         """Where the eyes are: the visitor steps up from the side, and then sways a little."""
         since = time % self.duration - _PHASES[2][0]
-        return np.array([[0.1 - 0.5 * math.exp(-since) + 0.04 * math.sin(1.3 * since), -0.05]])
+        return np.array([[0.1 - 0.5 * math.exp(-since) + 0.025 * math.sin(1.3 * since), -0.05]])
 
     def _figures(self, time: float) -> np.ndarray:
         phase = self.phase(time)
