@@ -127,7 +127,9 @@ class FoveationFlow:
             energy = np.full((height // CELL, width // CELL), UNKNOWN, np.float32)
         resting = step.measured and parallax is None and step.shift < _TREMOR * step.seconds
         self._rested = self._rested + step.seconds if resting and step.expected is None else 0.0
-        stale = self._freeze.staleness(taken.working, frame.stamp, self._head.pose)
+        stale = 0.0
+        if self._head.joints:
+            stale = self._freeze.staleness(taken.working, frame.stamp, self._head.pose)
         return _Measurement(frame.stamp, camera, energy, clear, stale)
 
     def _start(self, height: int, width: int) -> None:

@@ -223,6 +223,11 @@ def test_a_frozen_picture_grows_old_once_the_joints_turn():
     assert motions[-1].info.delay > 2
 
 
+def test_joints_that_arrive_late_are_not_a_turn_under_a_frozen_picture():
+    motions = film(lambda n: {'image': texture(), 'joints': (0.5, 0.0) if n > 3 else None}, 40)
+    assert motions[-1].info.delay == 0
+
+
 def test_new_parameters_keep_the_count_and_the_pose():
     stage = FoveationFlow(FlowParameters(), CameraParameters())
     before = [stage.step(Frame(shifted(texture(), 3 * n, 0), n * SECOND // 10)) for n in range(3)]
