@@ -68,6 +68,14 @@ _DOUBTFUL = (0.7, 4.0)  # a head with such a score is looked at again, in the mi
 _SHADOW, _SHADOW_REACH = 3.0, 0.9  # the score lost beside a better head, and within how many widths
 # In a single picture, a head under so many px wide loses so much of its log odds an octave.
 _SMALL, _SMALLNESS = 32, 2.5
+_CLOSE_CALL = 1.3  # in a single picture, a score this near to `ACCEPTED` gets more looks
+_MORE_SAY, _MORE_CREDIT = 0.4, 0.45  # a steadier score needs less of a margin
+_MORE_LOOKS = (
+    (0.85, 'close', False),
+    (1.18, 'close', True),
+    (0.9, 'glimpse', True),
+    (1.1, 'glimpse', False),
+)
 _MOST_PROPOSALS = 1000
 _LEGIBLE = 18  # px wide
 
@@ -128,7 +136,12 @@ class HeadFinder(NetworkSet):
         regions = whole_picture(retina.width, retina.height, finest)
         guesses, odds = self.propose(retina, regions)
         odds = odds - _SMALLNESS * np.log2(np.maximum(_SMALL / axes(guesses).real, 1))
-        return self.examine(retina, guesses[odds > PROPOSED], odds[odds > PROPOSED]).best(threshold)
+        heads = self.examine(retina, guesses[odds > PROPOSED], odds[odds > PROPOSED])
+        heads = heads[distinct(heads.sides, heads.scores, threshold, SAME_HEAD)]
+        close_calls = np.abs(heads.scores - ACCEPTED) < _CLOSE_CALL
+        if close_calls.any():
+            heads.scores[close_calls] = self._reconsider(retina, heads[close_calls])
+        return heads.best(threshold)
 
     def propose(
         self,
@@ -191,6 +204,15 @@ class HeadFinder(NetworkSet):
             heads.sides[again], heads.faces[again] = second.sides, second.faces
             heads.eyes[again] = second.eyes
         return replace(heads, scores=scores)
+
+    def _reconsider(self, retina: Retina, heads: Heads) -> np.ndarray:
+        """The scores after looks at other sizes, which stand in for a stream's further frames."""
+        centres, halves = middles(heads.sides)[:, None], axes(heads.sides)[:, None] * LEVEL_EYES
+        looks = [
+            self.fixate(retina, centres + zoom * halves, name, mirror).scores
+            for zoom, name, mirror in _MORE_LOOKS
+        ]
+        return heads.scores + _MORE_SAY * (np.mean(looks, axis=0) - heads.scores) + _MORE_CREDIT
 
 
 def _corrected(centres: np.ndarray, widths: np.ndarray | float, answers: np.ndarray) -> np.ndarray:
