@@ -16,6 +16,7 @@ BRIDGED = {
     'sensor_msgs/msg/Image': 'gz.msgs.Image',
     'sensor_msgs/msg/CameraInfo': 'gz.msgs.CameraInfo',
     'sensor_msgs/msg/JointState': 'gz.msgs.Model',
+    'nav_msgs/msg/Odometry': 'gz.msgs.Odometry',
     'rosgraph_msgs/msg/Clock': 'gz.msgs.Clock',
     'std_msgs/msg/Float64': 'gz.msgs.Double',
 }
@@ -28,8 +29,9 @@ def test_the_bridge_file_is_one_that_ros_gz_accepts_and_covers_the_head(root):
         assert BRIDGED[entry['ros_type_name']] == entry['gz_type_name']
         is_command = entry['ros_topic_name'].startswith('joint_commands/')
         assert entry['direction'] == ('ROS_TO_GZ' if is_command else 'GZ_TO_ROS')
-    head = ElementTree.parse(root / 'resource' / 'head' / 'head.sdf')
-    topics = {f'/{element.text}' for element in head.iter() if element.tag.endswith('topic')}
+    models = [ElementTree.parse(path) for path in (root / 'resource' / 'head').glob('*.sdf')]
+    elements = [element for model in models for element in model.iter()]
+    topics = {f'/{element.text}' for element in elements if element.tag.endswith('topic')}
     assert {entry['gz_topic_name'] for entry in entries} == topics | {'/clock'}
 
 
@@ -46,7 +48,7 @@ def test_gazebos_config_stays_inside_the_urdfs_limits(root):
 
 def test_driver_configs_name_only_known_parameters(root):
     files = list((root / 'config' / 'drivers').glob('*.yaml'))
-    assert len(files) == 4
+    assert len(files) == 7
     for file in files:
         names = set(yaml.safe_load(file.read_text())['/**']['ros__parameters'])
         assert names - {'driver', 'base_frame'} <= set(Settings.load().values())
