@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>gaze_active_sampling</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>
     A gaze for a pan-tilt camera: it explores, follows what is surprising, and meets people's eyes.
   </description>

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # The generated msg and srv live in the build's copy of this package, which a checkout shadows.
 __path__ = extend_path(__path__, __name__)
-__version__ = '0.1.0'
+__version__ = '0.2.0'
 __all__ = ['Camera', 'EyeSearch', 'GazeSampler', 'InputError']
 
 _HOMES = {
