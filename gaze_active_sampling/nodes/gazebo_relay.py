@@ -65,11 +65,10 @@ class GazeboRelay(GazeNode):
         """Whether Gazebo's half ended by itself."""
         return self._link.failed
 
-    def destroy_node(self) -> None:
+    def close(self) -> None:
         """End Gazebo's half before the publishers go."""
         self._link.close()
         self._reader.join()
-        super().destroy_node()
 
     def _command(self, topic: str, message: Float64) -> None:
         self._link.send(topic, message.data)

@@ -66,7 +66,7 @@ def share(gazes, *modes):
 
 @pytest.mark.parametrize('faults', [{}, ROUGH], ids=['sound', 'rough'])
 def test_a_frozen_scene_is_explored_all_over_and_nothing_is_chased(faults):
-    gazes, poses, _, _ = steer(Paused(0, 1), 50, faults)
+    gazes, poses, _, _ = steer(Paused(0, 1), 50, faults, preset='patrol')
     assert share(gazes, 'exploring') > 0.85
     assert share(gazes, 'pursuing') < 0.02
     assert np.histogram2d(*poses.T, (4, 3), [(-1, 1), (-0.5, 0.5)])[0].all()
