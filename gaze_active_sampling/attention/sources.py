@@ -25,6 +25,7 @@ _FACE_WIDTH = 0.3  # FOA
 _STILL, _MOVING, _NEGLECTED = 0.045, 0.2, 2.0  # a person's worth, beside a speaker's 1
 _IN_A_RECORDING, _CENTRE_BIAS = 0.15, 4.0
 _TURNED_AWAY = 0.5  # what is left of that worth while their eyes are not seen
+_BUSY = 6.0  # how much longer someone whom a head has not faced stays new
 _ARRIVAL_TIME, _NEGLECT_TIME = 1.5, 15.0  # s
 
 
@@ -69,11 +70,16 @@ class PeopleSource:
 
     def __init__(self) -> None:
         self._neglected: dict[int, float] = {}  # s for which a head has not faced each person
+        self._faced: dict[int, float] = {}  # s for which it has faced them in all
         self._height = 0.0
 
     def see(self, gaze: Angles, frame: FrameContext, height: float) -> None:
         """Take a frame's people. `height` is a speaker's worth."""
         self._height, faced = height, person_at(gaze, frame)
+        self._faced = {
+            person.id: self._faced.get(person.id, 0.0) + frame.seconds * (person is faced)
+            for person in frame.people
+        }
         self._neglected = {
             person.id: self._neglected.get(person.id, 0.0) + frame.seconds
             for person in frame.people
@@ -93,7 +99,9 @@ class PeopleSource:
         return highest
 
     def _interest(self, person: Person, frame: FrameContext) -> float:
-        arrived = max(1 - person.age / _ARRIVAL_TIME, 0)
+        # A head may be busy when someone arrives, so they are new to it until it has faced them.
+        known = max(self._faced[person.id], person.age / _BUSY) if frame.driven else person.age
+        arrived = max(1 - known / _ARRIVAL_TIME, 0)
         neglected = min(self._neglected.get(person.id, 0.0) / _NEGLECT_TIME, 1) ** 2
         alive = person.moving * (_MOVING + _NEGLECTED * neglected)
         facing = 1.0 if person.face else _TURNED_AWAY
