@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..signals import Face
 from .cascade import margin
-from .heads import ACCEPTED, Heads
+from .heads import ACCEPTED, SAME_HEAD, Heads
 from .retina import axes, middles
 from .sightings import Sightings
 
@@ -15,7 +15,7 @@ _SURENESS = 2.5  # puts the head finder's scores on the eye model's scale
 _BOLDNESS = 2.5
 _PROFILE = 0.38  # widths from the centre of a head in profile to the middle of its face
 _ON_HEAD = 0.65  # widths from a head's centre within which its eyes lie
-_LEAST_SHARE = 0.35  # of its width; the eyes of a turned head suggest a narrower one
+_SHARES = (0.2, 2.8)  # of its width that its eyes may suggest; in profile they are close together
 
 
 @dataclass(frozen=True)
@@ -60,13 +60,15 @@ def joined(found: Heads, faces: Sightings, expected: Sequence[Head] = ()) -> lis
             *(part.tolist() for part in (*parts, found.eyes)), strict=True
         )
     ]
-    heads = []
+    heads: list[Head] = []
     for face in faces.faces():
         usual = Head.about(face, margin(face.confidence))
         if head := _bearer(bare, usual):
             bare.remove(head)
             score = max(head.score, usual.score)
             usual = replace(usual, centre=head.centre, width=head.width, score=score, guessed=False)
+        elif any(abs(usual.centre - head.centre) < SAME_HEAD * head.width for head in heads):
+            continue  # one head has one face
         elif head := _bearer(expected, usual):
             width = min(max(head.width, usual.width), 2 * usual.width)
             aside = (head.centre - head.middle).real * (1 - usual.width / width)
@@ -88,6 +90,6 @@ def _bearer(heads: Sequence[Head], usual: Head) -> Head | None:
         head
         for head in heads
         if abs(head.centre - usual.centre) < _ON_HEAD * max(head.width, usual.width)
-        and _LEAST_SHARE < usual.width / head.width < 1 / _LEAST_SHARE
+        and _SHARES[0] < usual.width / head.width < _SHARES[1]
     ]
     return min(fitting, key=lambda head: abs(head.centre - usual.centre), default=None)

@@ -69,6 +69,10 @@ class Observer:
             heads = joined(found, _one_face(self._eyes, retina, known, bool(regions)), expected)
             # Its confidence is no log odds, so its answer is taken as it is.
             return [replace(head, score=_SURE) if head.face else head for head in heads]
+        if regions and self._closer_faces >= 0:
+            regions += [
+                around(self._size, self._closer_faces, point, _SURROUND) for point in closer
+            ]
         return joined(found, _faces(self._eyes, retina, known, found, regions), expected)
 
     def _plan(self, width: int, height: int) -> None:
@@ -76,6 +80,7 @@ class Observer:
         # Eyes are found from about a fortieth of the width apart, and heads from a sixtieth wide.
         octave = max(math.ceil(math.log2(side / _FACE_SIDE)), (side > 200) + (side > 400))
         self._face_sweep = Sweep(whole_picture(width, height, octave), _PERIOD, _FACE_SLICE)
+        self._closer_faces = octave - 1  # the octave that is searched about an interest point
         octave = max(math.ceil(math.log2(side / _HEAD_SIDE)), side > 200)
         self._head_sweep = Sweep(whole_picture(width, height, octave), _PERIOD, _HEAD_SLICE)
         self._finest = max(octave - 1, 0)

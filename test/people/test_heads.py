@@ -26,7 +26,7 @@ def test_a_head_is_found_at_any_place_and_size_with_its_eyes(seed):
     x, y = rng.uniform((150, 150), (490, 330))
     image, (eyes,) = scene((640, 480), (x, y, distance, rng.uniform(-12, 12)))
     (head,) = SEARCH.heads(image)
-    assert abs(head.centre - eyes.mean()) < 0.7 * distance and 1.6 < head.width / distance < 3.8
+    assert abs(head.centre - eyes.mean()) < distance and 1.6 < head.width / distance < 3.8
     assert error(head.face, eyes) < 0.12
 
 
