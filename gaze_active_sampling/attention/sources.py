@@ -107,7 +107,7 @@ class PeopleSource:
         facing = 1.0 if person.face else _TURNED_AWAY
         interest = facing * (alive + max(person.speaking, arrived))
         if frame.driven:
-            return _STILL + interest
+            return _STILL + interest + arrived  # enough to take a head from any mover
         # Those who watch a recording keep to the faces, and most to those in the middle.
         off_centre = person.x / frame.info.view.camera.width - 0.5
         return (_IN_A_RECORDING * facing + interest) * math.exp(-_CENTRE_BIAS * off_centre**2)

@@ -22,6 +22,7 @@ _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.2  # what is left of the worth of a target that has been watched for `dwell_time`
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.15, 1.0  # s for which a target may go unseen in plain view
+_FALSE_ALARM = 0.15  # s
 _FADING_TIME = 0.03  # s in which it fades after that
 _GAZE_DWELL = 0.2  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
@@ -46,7 +47,7 @@ class Target:
     @property
     def is_confirmed(self) -> bool:
         """Whether something is there that has been seen for longer than a false alarm lasts."""
-        return self.worth > NOTICEABLE and self.followed > _SHORTEST_PAUSE
+        return self.worth > NOTICEABLE and self.followed > _FALSE_ALARM
 
 
 class Targets:

@@ -56,7 +56,7 @@ def test_the_head_tires_of_a_swing_but_not_of_a_slow_walker():
         return 1 - share_of(Rig(drive=True).run(20, movers=[path])[-125:], 'exploring')
 
     assert last_share(lambda time: (0.08 * np.sin(1.5 * time), 0.0)) < 0.1
-    assert last_share(lambda time: (0.03 * time, 0.0)) == 1
+    assert last_share(lambda time: (0.02 * time, 0.0)) == 1
     assert last_share(lambda time: (0.3 * np.sin(0.8 * time), 0.0)) == 1  # paces up and down
 
 

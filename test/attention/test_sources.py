@@ -119,7 +119,7 @@ def test_detections_count_by_their_class_and_are_centred():
 
 class Door:
     def worth(self, directions, frame):
-        return 2 * directions.near(pan=0.7, tilt=0.1, width=0.1)
+        return 2 * directions.near(pan=0.7, tilt=0.1, width=0.05)
 
 
 def test_a_source_of_ones_own_draws_the_head_and_shows_in_the_published_map():

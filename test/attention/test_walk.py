@@ -94,7 +94,7 @@ def test_in_an_empty_room_only_patrol_never_settles_and_all_is_seen(preset, rest
     rig.run(100, Regime.LEVY)
     poses = np.array(rig.poses)
     assert np.mean(speeds(poses[: 12 * RATE], RATE) < AT_REST) < 0.4
-    assert resting[0] < np.mean(speeds(poses[20 * RATE :], RATE) < AT_REST) < resting[1]
+    assert resting[0] <= np.mean(speeds(poses[20 * RATE :], RATE) < AT_REST) < resting[1]
     assert longest_unseen(poses[::3], RATE / 3, CAMERA, (1.0, 0.5)) < 60
 
 

@@ -240,7 +240,7 @@ def test_bags_from_other_tools_run(gaze, shared_data, bag, frames):
 def test_sim_steers_the_head_within_limits_and_takes_the_virtual_heads_parameters(gaze):
     gaze(
         'sim --out out --duration 4 --set image_size=160,120 --set frame_rate=15 '
-        '--set pan_limits=[-0.4,0.4]'
+        '--set pan_limits=[-0.4,0.4] --set lens_fov=0.4'
     )
     pans = [float(row['head_pan']) for row in scanpath()]
     assert len(pans) == 60
