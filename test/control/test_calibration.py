@@ -38,6 +38,8 @@ class Rig:
             **{'image_size': (320, 240), 'calibrated': False, 'frame_rate': 20, **truth}
         )
         self.head = VirtualHead(open_scene(scene, seed), self.truth, self.settings.limits, seed)
+        if scene is None:  # the walker and the crowd, but not the visitor, who fills a narrow view
+            self.head.scene.duration = 24.0
         self.spoil = spoil or (lambda frame: frame)
         self.commands = []
 
