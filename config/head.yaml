@@ -222,14 +222,14 @@
     ## stronger appears. 0 shifts on every frame. (0 to 60; s)
     # fixation_time: 0.3
 
-    ## After this long with nothing happening, a driven head rests 13 times as long and turns
+    ## After this long with nothing happening, a driven head rests 15 times as long and turns
     ## gently. Raise it to search briskly for longer. 0 never settles. (0 to 3600; s)
     # settle_time: 15.0
 
-    ## A driven head uses up a target's worth in this much watching, and a gaze without a head in a
-    ## fifth of it. Raise it to stay longer with one target before others get their turn. (0 to
+    ## A driven head uses up a target's worth in this much watching, and a gaze without a head in an
+    ## eighth of it. Raise it to stay longer with one target before others get their turn. (0 to
     ## 3600; s)
-    # dwell_time: 4.0
+    # dwell_time: 6.4
 
     ## The time in which a used-up target's worth comes back. Raise it to return later. (0.01 to
     ## 3600; s)
@@ -241,7 +241,7 @@
 
     ## A driven head leaves a mover that has gone nowhere for this long, such as a swing. Raise it
     ## to stay for longer. 0 is never. (0 to 3600; s)
-    # boredom_time: 8.0
+    # boredom_time: 7.0
 
     ## How strongly directions that have not been seen lately attract a driven head, where a new
     ## mover has about 2. Raise it to search more. (0 to 10)

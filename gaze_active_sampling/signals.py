@@ -13,8 +13,7 @@ import numpy as np
 from .errors import InputError
 from .geometry.camera import Camera
 from .geometry.view import Angles, View
-
-SECOND = 1_000_000_000
+from .units import SECOND as SECOND
 
 Pixel = tuple[float, float]  # x right, y down
 

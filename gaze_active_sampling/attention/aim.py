@@ -14,7 +14,7 @@ _SACCADE = 1.5  # FOA; the head turns at once to a new target that is further aw
 _TOLERANCES = 2.0, 6.0  # times the scatter of the target's sightings
 _LEAST_TOLERANCE = 0.03  # FOA
 _SLOWEST, _QUICKEST = (2.0, 0.3), (6.0, 4.0)  # rad/s; bandwidth within the tolerance, and beyond
-_COASTING_TIME = 1.5  # s
+_COASTING_TIME = 4.0  # s
 _SPEED_TIME = 0.15  # s
 _LARGEST_STEP = 0.15  # rad; a direction from outside that moves further in a frame has jumped
 
@@ -29,8 +29,7 @@ class HeadAim:
 
     def follow(self, target: Target, seconds: float, foa: float) -> None:
         """Take the gaze's target in the next frame."""
-        if not target.sighted:
-            self.velocity = moved((0, 0), self.velocity, math.exp(-seconds / _SPEED_TIME))
+        coasting_time = _COASTING_TIME if target.patience > 0 else _SPEED_TIME
         ahead = moved(self.direction, self.velocity, seconds)
         errors = turn_between(ahead, target.direction)
         last, self._target = self._target, target
@@ -47,7 +46,7 @@ class HeadAim:
             kept = math.exp(-bandwidth * seconds)
             direction.append(ahead[axis] + (1 - kept**2) * error)
             learnt = self.velocity[axis] + 0.5 * (1 - kept) ** 2 * error / seconds
-            velocity.append(learnt * math.exp(-seconds / _COASTING_TIME))
+            velocity.append(learnt * math.exp(-seconds / coasting_time))
         self.direction, self.velocity = (direction[0], direction[1]), (velocity[0], velocity[1])
 
     def obey(self, request: Request, seconds: float) -> None:

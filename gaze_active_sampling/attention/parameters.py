@@ -146,7 +146,7 @@ class ShiftParameters(Parameters):
     )
     settle_time: float = parameter(
         15.0,
-        'After this long with nothing happening, a driven head rests 13 times as long and turns '
+        'After this long with nothing happening, a driven head rests 15 times as long and turns '
         'gently. Raise it to search briskly for longer. 0 never settles.',
         's',
         limits=(0, 3600),
@@ -154,9 +154,9 @@ class ShiftParameters(Parameters):
         patrol=0.0,
     )
     dwell_time: float = parameter(
-        4.0,
+        6.4,
         "A driven head uses up a target's worth in this much watching, and a gaze without a head "
-        'in a fifth of it. Raise it to stay longer with one target before others get their turn.',
+        'in an eighth of it. Raise it to stay longer with one target before others get their turn.',
         's',
         limits=(0, 3600),
     )

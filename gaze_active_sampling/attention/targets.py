@@ -15,7 +15,8 @@ from .sources import GONE, NOTICEABLE, OUT_OF_VIEW_WIDTH
 
 _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
-_CLIMBING_WIDTH = 1.8  # cells; σ of the window of mean shift
+# σ in cells of the window of mean shift. A head takes in more of a body, and so stays steadier.
+_CLIMBING_WIDTH, _HEAD_CLIMBING_WIDTH = 1.8, 2.6
 _CLIMBING_TIME = 0.2  # s
 _PANNING_TIME = 0.15  # s for which a turn of the camera must last to be meant
 _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
@@ -24,7 +25,7 @@ _USED_UP = 0.2  # what is left of the worth of a target that has been watched fo
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.15, 1.0  # s for which a target may go unseen in plain view
 _FALSE_ALARM = 0.15  # s
 _FADING_TIME = 0.03  # s in which it fades after that
-_GAZE_DWELL = 0.2  # of `dwell_time`, for a gaze that has no head to turn
+_GAZE_DWELL = 0.125  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
 _SPEED_TIME = 0.3  # s
@@ -123,7 +124,8 @@ class Targets:
         if not visible:
             return
         share = -math.expm1(-seconds / _CLIMBING_TIME)
-        found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32))
+        width = _HEAD_CLIMBING_WIDTH if frame.driven else _CLIMBING_WIDTH
+        found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32), width)
         for (target, _), (x, y, worth) in zip(visible, found.tolist(), strict=True):
             if worth < max(least, _FAINT, 0.1 * target.worth):
                 target.patience -= seconds * frame.info.clear
@@ -172,12 +174,12 @@ class Targets:
         return left
 
 
-def _mean_shift(values: np.ndarray, cells: np.ndarray) -> np.ndarray:
+def _mean_shift(values: np.ndarray, cells: np.ndarray, width: float) -> np.ndarray:
     """For each of (K, 2) cells of a map, a step up it: rows of x, y and the height about there."""
     rows, columns = values.shape
     index = np.arange(max(rows, columns), dtype=np.float32)
     weights = values * values + 1e-12
-    apart = np.square((cells.T[:, :, None] - index) / _CLIMBING_WIDTH)
+    apart = np.square((cells.T[:, :, None] - index) / width)
     window = np.exp(-0.5 * np.minimum(apart, 9)) * (apart < 9)
     across, down = window[0, :, :columns], window[1, :, :rows]
     by_column, by_row = (down @ weights) * across, (across @ weights.T) * down

@@ -17,8 +17,8 @@ _FOA = 1 / 8  # of the view's short side
 # and that the head can see but cannot face.
 _AFTER_A_JUMP = 0.75
 _AFTER_A_TURN = 0.3
-_OUT_OF_REACH = 0.15
-_BEYOND = 0.5  # FOA past a limit at which a place begins to be out of reach
+_OUT_OF_REACH = 0.1
+_BEYOND = 0.35  # FOA past a limit at which a place begins to be out of reach
 _HERE = 0.9  # FOA
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..units import SECOND
 from .view import Angles
 
-_SECOND = 1e9  # stamps are nanoseconds
 _CAPACITY = 1024
 _UNSEEN_SPEED = 0.1  # rad/s; how fast the head may have gone there and back between two samples
 _FINEST_STEP = 0.005  # s; a 1 kHz driver must not push the last seconds out of the buffer
@@ -26,7 +26,7 @@ class JointHistory:
     def add(self, stamp: int, angles: Angles) -> None:
         """Record a sample. One from well before the last starts the history anew."""
         times, count = self._samples[0], self._count
-        time = (stamp - self._origin) / _SECOND
+        time = (stamp - self._origin) / SECOND
         if count == 0 or time < times[count - 1] - 0.2:
             self._origin, time, count = stamp, 0.0, 0
         elif time < times[count - 1]:
@@ -41,7 +41,7 @@ class JointHistory:
 
     def lead(self, stamp: int) -> float:
         """Seconds by which the last sample is later than `stamp`."""
-        return float(self._samples[0, self._count - 1]) - (stamp - self._origin) / _SECOND
+        return float(self._samples[0, self._count - 1]) - (stamp - self._origin) / SECOND
 
     def covers(self, stamp: int, delay: float = 0.0) -> bool:
         """Whether the samples reach up to `delay` seconds before `stamp`."""
@@ -50,7 +50,7 @@ class JointHistory:
     def doubt(self, stamp: int, delay: float) -> float:
         """Radians by which `before` may be off at one moment, because the samples are far apart."""
         times = self._samples[0, : self._count]
-        when = (stamp - self._origin) / _SECOND - delay
+        when = (stamp - self._origin) / SECOND - delay
         after = int(times.searchsorted(when))
         if not 0 < after < self._count:
             return 0.0
@@ -63,5 +63,5 @@ class JointHistory:
     def before(self, stamp: int, delays: np.ndarray) -> np.ndarray:
         """The (N, 2) angles at each of N `delays`, in seconds, before `stamp`."""
         times, pan, tilt = self._samples[:, : self._count]
-        when = (stamp - self._origin) / _SECOND - delays
+        when = (stamp - self._origin) / SECOND - delays
         return np.array([np.interp(when, times, pan), np.interp(when, times, tilt)]).T

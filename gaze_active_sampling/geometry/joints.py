@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from ..parameters import Parameters, parameter
-from ..signals import SECOND
+from ..units import SECOND
 from .view import Angles
 
 AXES = 'pan', 'tilt'
