@@ -226,10 +226,10 @@
     ## gently. Raise it to search briskly for longer. 0 never settles. (0 to 3600; s)
     # settle_time: 15.0
 
-    ## A driven head uses up a target's worth in this much watching, and a gaze without a head in an
-    ## eighth of it. Raise it to stay longer with one target before others get their turn. (0 to
+    ## A driven head uses up a target's worth in this much watching, and a gaze without a head in a
+    ## tenth of it. Raise it to stay longer with one target before others get their turn. (0 to
     ## 3600; s)
-    # dwell_time: 6.4
+    # dwell_time: 6.5
 
     ## The time in which a used-up target's worth comes back. Raise it to return later. (0.01 to
     ## 3600; s)

@@ -26,6 +26,7 @@ class HeadAim:
         self.direction, self.velocity = direction, (0.0, 0.0)
         self._target: Target | Request | None = None
         self._noise = 0.0
+        self._landing = False  # in a saccade to a target that has not been sighted yet
 
     def follow(self, target: Target, seconds: float, foa: float) -> None:
         """Take the gaze's target in the next frame."""
@@ -33,7 +34,13 @@ class HeadAim:
         ahead = moved(self.direction, self.velocity, seconds)
         errors = turn_between(ahead, target.direction)
         last, self._target = self._target, target
-        if not target.worth or (target is not last and math.hypot(*errors) > _SACCADE * foa):
+        if target is not last:
+            self._landing = False
+        self._landing |= math.hypot(*errors) > _SACCADE * foa and not (
+            target is last and target.placed
+        )
+        if self._landing or not target.worth:
+            self._landing = not target.placed
             self.direction, self.velocity = target.direction, (target.velocity[0], 0.0)
             return
         # A new target is taken to be as noisy as the last until it shows otherwise.

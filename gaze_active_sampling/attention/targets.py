@@ -25,7 +25,7 @@ _USED_UP = 0.2  # what is left of the worth of a target that has been watched fo
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.15, 1.0  # s for which a target may go unseen in plain view
 _FALSE_ALARM = 0.15  # s
 _FADING_TIME = 0.03  # s in which it fades after that
-_GAZE_DWELL = 0.125  # of `dwell_time`, for a gaze that has no head to turn
+_GAZE_DWELL = 0.1  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
 _SPEED_TIME = 0.3  # s
@@ -42,6 +42,7 @@ class Target:
     followed: float = 0.0  # s for which it has been sighted
     noise: float = 0.0  # rad by which its sightings scatter
     patience: float = _SHORTEST_PAUSE  # s of clear frames for which it may go unseen
+    placed: bool = False  # it has been sighted since a shift landed near it
     sighted: bool = False  # in the last frame
     hidden: bool = False  # out of view in the last frame
 
@@ -132,6 +133,13 @@ class Targets:
                 self._coast(target, frame)
                 continue
             step = turn_between(target.direction, view.direction((x, y)))
+            if not target.placed:
+                # The first sighting places a target. The way there is neither speed nor scatter.
+                if target is self.current:
+                    self._offset = moved(self._offset, step, -1)
+                target.direction = moved(target.direction, step, 1)
+                target.placed = math.hypot(*step) < _SAME_TARGET * frame.foa
+                step = 0.0, 0.0
             target.direction = moved(target.direction, step, share)
             if target.sighted:
                 target.velocity = moved(target.velocity, step, share / (seconds + _SPEED_TIME))

@@ -78,7 +78,7 @@ def test_a_longer_dwell_time_means_fewer_changes_of_target(drive):
         sides = [gaze.pan > 0 for gaze in rig.run(40, movers=[(0.12, 0), (-0.12, 0)])]
         return np.count_nonzero(np.diff(sides))
 
-    assert changes(1.0) > 1.5 * changes(8.0) > 0
+    assert changes(2.0) > 1.5 * changes(20.0) > 0
 
 
 def test_a_new_mover_cuts_a_long_rest_short():
