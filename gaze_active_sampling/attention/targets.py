@@ -155,7 +155,9 @@ class Targets:
     def _coast(self, target: Target, frame: FrameContext) -> None:
         fading_time = _FORGETTING_TIME if target.patience > 0 else _FADING_TIME
         target.worth *= math.exp(-frame.seconds / fading_time - frame.travel / frame.foa)
-        target.velocity = moved((0, 0), target.velocity, math.exp(-frame.seconds / _SPEED_TIME))
+        # Out of view it has probably walked on. In plain view it has probably stopped.
+        speed_time = _FORGETTING_TIME if target.hidden else _SPEED_TIME
+        target.velocity = moved((0, 0), target.velocity, math.exp(-frame.seconds / speed_time))
         target.sighted = False
 
     def remembered(self, directions: Directions, frame: FrameContext) -> np.ndarray | float:
