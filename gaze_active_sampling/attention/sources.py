@@ -16,6 +16,7 @@ from .directions import Directions, distance, moved
 NEW_MOVER = 2.0  # the worth of something that has just begun to move
 NOTICEABLE = 0.25  # the least worth that counts as something being there
 GONE = 0.12  # a target whose worth has fallen below this has vanished
+STARTLE = 4.0  # how far something must outweigh a target to cut its fixation short
 OUT_OF_VIEW_WIDTH = 1.5  # FOA; σ of a peak whose place is known only roughly
 
 _SMOOTHING = cv2.getGaussianKernel(9, 1.3, cv2.CV_32F)

@@ -11,7 +11,7 @@ from ..geometry.view import Angles
 from .context import FrameContext
 from .directions import Directions, distance, moved, turn_between
 from .parameters import ShiftParameters
-from .sources import GONE, NOTICEABLE, OUT_OF_VIEW_WIDTH
+from .sources import GONE, NOTICEABLE, OUT_OF_VIEW_WIDTH, STARTLE
 
 _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
@@ -78,8 +78,10 @@ class Targets:
             return False
         if distance(old.direction, direction) < _ONE_BODY * foa:  # from the legs to the arms, say
             self.current.followed = max(self.current.followed, old.followed)
-        # Each visit is a whole turn, unless it ended because the target was lost.
-        old.used, self.current.used = float(old.worth > GONE), 0.0
+        # Each visit is a whole turn, unless the target was lost or something far stronger came.
+        if old.worth > max(GONE, worth / STARTLE):
+            old.used = 1.0
+        self.current.used = 0.0
         return True
 
     def place(self, direction: Angles) -> None:

@@ -13,12 +13,11 @@ from .context import FrameContext
 from .directions import distance
 from .parameters import ShiftParameters
 from .priority import PriorityMap
-from .sources import GONE, NOTICEABLE
+from .sources import GONE, NOTICEABLE, STARTLE
 from .stable import StableLaw
 
 _GREED = 8.0  # a candidate's chance goes with this power of its priority
 _EARLY = 0.25  # of `fixation_time`: how often a fixation may be cut short
-_STARTLE = 4.0  # how far something must outweigh the target to cut its fixation short
 _ARRIVED = 1.5  # FOA between the head's axis and where it was sent
 # Seconds of clear frames that it takes to see a mover, and to see a face or tell one from parallax.
 _GLANCE, _LONG_GLANCE = 0.05, 0.3
@@ -77,7 +76,7 @@ class Walk:
         self._watch(priority, frame, head_goal)
         due = self._is_due(target.worth, frame)
         # Between times a shift is drawn too, but is made only if it finds something startling.
-        startling = max(_STARTLE * target.worth, NOTICEABLE)
+        startling = max(STARTLE * target.worth, NOTICEABLE)
         if not due:
             if fixation.age < fixation.checked + _EARLY * params.fixation_time or params.blind:
                 return None
