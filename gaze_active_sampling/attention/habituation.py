@@ -10,9 +10,10 @@ import numpy as np
 
 from ..geometry.view import Angles
 from .context import FrameContext
-from .directions import moved, turn_between
+from .directions import distance, moved, turn_between
 from .panorama import Panorama
 from .parameters import ShiftParameters
+from .targets import Target
 
 _STIRRING = 0.2  # surprise
 _NEIGHBOURS, _FRINGE, _AROUND = (np.ones((side, side), np.uint8) for side in (3, 11, 15))  # cells
@@ -20,7 +21,8 @@ _LULL = 3.0  # how much faster a lull undoes familiarity than motion builds it
 _FORGETTING_TIME = 0.5  # s of stillness all around that undo it, so that visitors do not add up
 _SETTLED, _RENEWAL_TIME = 3.0, 2.0  # a familiar place's count, and the s in which it falls by 1
 _RESIDUE = 0.02  # of the worth, so that a familiar mover still stands out from nothing at all
-_WIDEST_RANGE, _PROGRESS = 3.0, 0.4  # FOA
+_WIDEST_RANGE, _PROGRESS = 3.0, 0.8  # FOA
+_FADED, _MOST_RANGES = 0.45, 4  # worth
 
 
 @dataclass
@@ -31,6 +33,16 @@ class _Range:
     radius: float = 0.0
     watched: float = 0.0  # s
     confined: float = 0.0  # s of that since the range last grew
+    worth: float = 0.0  # of the target when it was last seen
+
+    def watch(self, target: Target, frame: FrameContext) -> None:
+        step = turn_between(self.centre, target.direction)
+        self.watched += frame.seconds
+        self.confined += frame.seconds
+        self.centre = moved(self.centre, step, frame.seconds / self.watched)
+        self.worth = target.worth
+        if (apart := math.hypot(*step)) > self.radius + _PROGRESS * frame.foa:
+            self.radius, self.confined = apart, 0.0
 
 
 class Habituation:
@@ -42,20 +54,20 @@ class Habituation:
 
     def __init__(self) -> None:
         self._panorama = Panorama(1)
-        self._range: _Range | None = None
+        self._ranges: list[_Range] = []
         self._travel = 0.0
 
     def weigh(
         self,
         surprise: np.ndarray,
-        target: Angles | None,
+        target: Target,
         frame: FrameContext,
         params: ShiftParameters,
     ) -> np.ndarray:
         """Learn from a surprise map, and give it back without what is familiar."""
         self._travel += frame.travel
         if self._travel > frame.foa:  # what was near now lies in another direction
-            self._panorama, self._range, self._travel = Panorama(1), None, 0.0
+            self._panorama, self._ranges, self._travel = Panorama(1), [], 0.0
         count = self._panorama.recall(frame.info, surprise.shape)[0].reshape(surprise.shape)
         familiar = count >= 1
         if frame.info.clear:
@@ -81,22 +93,20 @@ class Habituation:
         residue = 0.0 if frame.driven else _RESIDUE  # a head has better things to do
         return np.where(cv2.dilate(familiar.view(np.uint8), _FRINGE), surprise * residue, surprise)
 
-    def _boring(self, target: Angles | None, frame: FrameContext, limit: float) -> _Range | None:
-        """The range of a target that has just stayed within it for `limit` seconds."""
-        if seen := self._range:
-            seen.centre = moved(seen.centre, frame.base_turn, -1)
-        if target is None or not limit:
+    def _boring(self, target: Target, frame: FrameContext, limit: float) -> _Range | None:
+        """The range of a target that has just been watched within it for `limit` seconds in all."""
+        for each in self._ranges:
+            each.centre = moved(each.centre, frame.base_turn, -1)
+        if not (target.sighted and limit):
             return None
-        step = turn_between(seen.centre, target) if seen else (math.inf, 0.0)
-        if seen is None or (apart := math.hypot(*step)) > _WIDEST_RANGE * frame.foa:
-            self._range = _Range(target)
-            return None
-        seen.watched += frame.seconds
-        seen.confined += frame.seconds
-        seen.centre = moved(seen.centre, step, frame.seconds / seen.watched)
-        if apart > seen.radius + _PROGRESS * frame.foa:
-            seen.radius, seen.confined = apart, 0.0
+        ranges, reach = self._ranges, _WIDEST_RANGE * frame.foa
+        near = (each for each in ranges if distance(each.centre, target.direction) < reach)
+        seen = next(near, None) or _Range(target.direction)
+        # What faded out, as a tree between gusts, will come again. What was left at strength, or
+        # ended so, may be followed by someone else.
+        faded = [each for each in ranges if each is not seen and each.worth < _FADED]
+        self._ranges = [*faded[-_MOST_RANGES:], seen]
+        seen.watch(target, frame)
         if seen.confined < limit:
             return None
-        self._range = None
-        return seen
+        return self._ranges.pop()

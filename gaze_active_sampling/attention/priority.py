@@ -41,8 +41,7 @@ class PriorityMap:
         cells, targets, zones = frame.cells, self.targets, params.ignore_zones
         if zones:
             surprise = surprise * ~is_ignored((cells.pan, cells.tilt), zones).reshape(cells.shape)
-        watched = targets.current.direction if targets.current.sighted else None
-        self._surprise.see(self._habituation.weigh(surprise, watched, frame, params), frame)
+        self._surprise.see(self._habituation.weigh(surprise, targets.current, frame, params), frame)
         self._people.see(targets.current.direction, frame, params.face_priority)
         self._cues.advance(frame, zones)
         stimulus = self._sum(cells)

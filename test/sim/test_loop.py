@@ -181,5 +181,5 @@ def test_a_poster_gets_its_turn_and_the_head_then_returns_to_the_walker():
             return bare.targets(6 + time)
 
     gazes, _, errors, _ = steer(Unveiling(), 9.9, {'image_size': (480, 360)}, faces=True)
-    assert share(gazes[60:82], 'eye_contact') == 1
+    assert share(gazes[55:75], 'eye_contact') == 1
     assert np.mean(errors[-25:] < 4) > 0.9
