@@ -241,7 +241,7 @@
 
     ## A driven head leaves a mover that has gone nowhere for this long, such as a swing. Raise it
     ## to stay for longer. 0 is never. (0 to 3600; s)
-    # boredom_time: 7.0
+    # boredom_time: 8.0
 
     ## How strongly directions that have not been seen lately attract a driven head, where a new
     ## mover has about 2. Raise it to search more. (0 to 10)

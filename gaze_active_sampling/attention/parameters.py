@@ -175,7 +175,7 @@ class ShiftParameters(Parameters):
         paper=0.0,
     )
     boredom_time: float = parameter(
-        7.0,
+        8.0,
         'A driven head leaves a mover that has gone nowhere for this long, such as a swing. Raise '
         'it to stay for longer. 0 is never.',
         's',

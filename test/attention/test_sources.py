@@ -32,7 +32,9 @@ def test_without_a_head_the_gaze_rests_below_the_eyes():
 @pytest.mark.parametrize('other', [RIGHT, (-0.8, 0.2)])
 def test_time_is_shared_between_silent_people_in_view_or_not(other):
     gazes = Rig(drive=True).run(80, Regime.LEVY, people={1: LEFT, 2: other})[40 * RATE :]
-    assert min(share_on(gazes, face) for face in (LEFT, other)) > 0.3
+    met = [gaze for gaze in gazes if gaze.attended]  # the rest of the time it looks round
+    assert len(met) > 0.7 * len(gazes)
+    assert min(share_on(met, face) for face in (LEFT, other)) > 0.3
 
 
 def test_a_listener_looks_mostly_at_the_speaker_and_now_and_then_at_the_other():
