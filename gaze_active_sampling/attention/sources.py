@@ -25,7 +25,8 @@ _ON_A_BODY = 0.05  # what is left of the motion of a person's own face and body
 _FACE_WIDTH = 0.3  # FOA
 _STILL, _MOVING, _NEGLECTED = 0.045, 0.2, 2.0  # a person's worth, beside a speaker's 1
 _IN_A_RECORDING, _CENTRE_BIAS = 0.15, 4.0
-_TURNED_AWAY = 0.5  # what is left of that worth while their eyes are not seen
+# What is left of that worth while their eyes are not seen, and in a recording with other eyes.
+_TURNED_AWAY, _BESIDE_A_FACE = 0.5, 0.15
 _BUSY = 6.0  # how much longer someone whom a head has not faced stays new
 _ARRIVAL_TIME, _NEGLECT_TIME = 1.5, 15.0  # s
 
@@ -106,6 +107,8 @@ class PeopleSource:
         neglected = min(self._neglected.get(person.id, 0.0) / _NEGLECT_TIME, 1) ** 2
         alive = person.moving * (_MOVING + _NEGLECTED * neglected)
         facing = 1.0 if person.face else _TURNED_AWAY
+        if not (frame.driven or person.face) and any(other.face for other in frame.people):
+            facing = _BESIDE_A_FACE
         interest = facing * (alive + max(person.speaking, arrived))
         if frame.driven:
             return _STILL + interest + arrived  # enough to take a head from any mover

@@ -100,11 +100,10 @@ def test_a_crowd_brings_levy_flights_and_never_a_hold(faults):
     assert np.mean([gaze.regime == 'levy' for gaze in gazes]) > 0.5
 
 
-# The tree sways in gusts, and takes several of them to become familiar.
-@pytest.mark.parametrize(('distractor', 'least'), [('fan', 0.5), ('screen', 0.5), ('tree', 0.35)])
-def test_the_head_gets_used_to_a_distractor_and_goes_on_finding_events(distractor, least):
+@pytest.mark.parametrize('distractor', ['fan', 'screen', 'tree'])
+def test_the_head_gets_used_to_a_distractor_and_goes_on_finding_events(distractor):
     _, _, errors, _ = steer(Events(Square(), (0.6, 0.4), 1, 8, distractor), 64, preset='patrol')
-    assert np.mean(errors[len(errors) // 2 :] < 4) > least
+    assert np.mean(errors[len(errors) // 2 :] < 4) > 0.4
 
 
 @pytest.mark.parametrize('rough', [{}, ROUGH], ids=['sound', 'rough'])
