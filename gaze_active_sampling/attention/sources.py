@@ -25,8 +25,8 @@ _ON_A_BODY = 0.05  # what is left of the motion of a person's own face and body
 _FACE_WIDTH = 0.3  # FOA
 _STILL, _MOVING, _NEGLECTED = 0.045, 0.2, 2.0  # a person's worth, beside a speaker's 1
 _IN_A_RECORDING, _CENTRE_BIAS = 0.15, 4.0
-# What is left of that worth while their eyes are not seen, and in a recording with other eyes.
-_TURNED_AWAY, _BESIDE_A_FACE = 0.5, 0.15
+_TURNED_AWAY = 0.5  # what is left of that worth while their eyes are not seen
+_BESIDE_A_FACE = 0.15  # and of anything else, in a recording that shows someone's eyes
 _BUSY = 6.0  # how much longer someone whom a head has not faced stays new
 _ARRIVAL_TIME, _NEGLECT_TIME = 1.5, 15.0  # s
 
@@ -48,6 +48,8 @@ class SurpriseSource:
         """Take a frame's surprise map."""
         smooth = cv2.sepFilter2D(surprise, -1, _SMOOTHING, _SMOOTHING, None, (-1, -1), 0, 0)
         self.values = np.minimum(NEW_MOVER * smooth, _GREATEST)
+        if not frame.driven and any(person.face for person in frame.people):
+            self.values *= _BESIDE_A_FACE
         camera = frame.info.view.camera
         scale = surprise.shape[1] / camera.width
         for person in frame.people:
