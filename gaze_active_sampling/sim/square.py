@@ -34,10 +34,7 @@ _FIGURE = 0.2  # rad
 
 
 class Square(Scene):
-    """A panorama that is linear in pan and tilt, with a portrait on a wall at `face`.
-
-    The portrait leaves with the crowd.
-    """
+    """A panorama that is linear in pan and tilt, with a portrait on a wall at `face`."""
 
     duration = _PHASES[-1][0]
 
@@ -45,7 +42,7 @@ class Square(Scene):
         random = np.random.default_rng(seed)
         self.face = face
         self._backdrop = _paint_backdrop(random)
-        self._bare, self._portrait = self._backdrop.copy(), read_image(_FACE)
+        self._portrait = read_image(_FACE)
         self._hang_portrait()
         # Each of the crowd: where it starts, its row, its speed, the phase of its step, its colour.
         low, high = (-1.6, -0.1, -0.2, 0, 30, 30, 30), (1.6, 0.7, 0.2, 7, 255, 255, 255)
@@ -61,10 +58,8 @@ class Square(Scene):
         return pixels
 
     def picture(self, time: float) -> np.ndarray:
-        if self.phase(time) == 'all is quiet':
-            return self._bare
         if self.phase(time) == 'a visitor':
-            picture, (x, y) = self._bare.copy(), self.locate(self._visitor(time))[0].tolist()
+            picture, (x, y) = self._backdrop.copy(), self.locate(self._visitor(time))[0].tolist()
             yaw = float(np.interp(time % self.duration, *_YAWS))
             draw_visitor(picture, self._portrait, (x, y), _VISITOR_SCALE, yaw)
             return picture

@@ -19,8 +19,11 @@ def test_a_reversed_axis_holds_both_within_10_s_until_enabled(session, bench, ax
     late = np.array([truth.time > 10 for truth in head.truths])
     assert np.ptp(head.poses()[late], axis=0).max() < 1e-6
     assert (head.gazes[-1].mode, head.gazes[-1].commanded) == ('holding', False)
+    # How far it then gets before it is held again depends on what the scene shows at that moment.
+    since, gazes = len(head.truths) - 1, len(head.gazes)
     head.enable(True)
-    head.wait_until_moving()
+    session.wait(lambda: any(gaze.commanded for gaze in head.gazes[gazes:]))
+    session.wait(lambda: np.ptp(head.poses(since), axis=0).max() > 0.01)
 
 
 def test_stale_inputs_and_a_stuck_head_hold_and_resume(session, bench):

@@ -40,7 +40,8 @@ def test_a_slow_node_drops_old_frames_and_counts_them(session):
     flow.send_signal(signal.SIGCONT)
     session.wait(lambda: camera.gazes and camera.gazes[-1].header == headers[-1])
     assert len(camera.gazes) < 25
-    session.wait(lambda: diagnostics.figure('foveation_flow', 'dropped') >= 40 - len(camera.gazes))
+    # Later stages may skip frames too, so the gazes do not say how many this one dropped.
+    session.wait(lambda: diagnostics.figure('foveation_flow', 'dropped') >= 25)
 
 
 def test_a_node_that_is_slow_on_each_frame_skips_to_the_newest(session):
