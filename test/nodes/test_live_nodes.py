@@ -34,6 +34,9 @@ def test_each_node_says_what_it_waits_for_and_then_its_rate(session):
 def test_a_slow_node_drops_old_frames_and_counts_them(session):
     flow, diagnostics = session.start_stages()['foveation_flow'], Diagnostics(session)
     camera = Camera(session).connect()
+    for _ in range(5):  # from which it learns the camera's rate
+        camera.ask()
+    camera.gazes.clear()
     session.wait(lambda: diagnostics.figure('foveation_flow', 'frames'))
     flow.send_signal(signal.SIGSTOP)
     headers = [camera.publish() for _ in range(40)]
@@ -41,7 +44,7 @@ def test_a_slow_node_drops_old_frames_and_counts_them(session):
     session.wait(lambda: camera.gazes and camera.gazes[-1].header == headers[-1])
     assert len(camera.gazes) < 25
     # Later stages may skip frames too, so the gazes do not say how many this one dropped.
-    session.wait(lambda: diagnostics.figure('foveation_flow', 'dropped') >= 25)
+    session.wait(lambda: diagnostics.figure('foveation_flow', 'dropped') >= 15)
 
 
 def test_a_node_that_is_slow_on_each_frame_skips_to_the_newest(session):

@@ -158,8 +158,9 @@ class _Gaps:
         last, self._last = self._last, nanoseconds(stamp)
         if not 0 < (gap := self._last - last) < _LONGEST_GAP:
             return 0
+        usual = median(self._periods or [gap])  # without this gap, which may be a long one
         self._periods.append(gap)
-        return max(int(gap / median(self._periods) - 0.75), 0)
+        return max(int(gap / usual - 0.75), 0)
 
 
 def profile(depth: int, reliable: bool = True, kept: bool = False) -> QoSProfile:
