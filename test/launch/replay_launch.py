@@ -11,6 +11,8 @@ from gaze_active_sampling.media.recording import open_recording
 from gaze_active_sampling.nodes.support.inputs import profile
 
 VIDEO = write_video(session.folder / 'a walk.mp4', walk(80))
+# Before the launch starts, since it ends with the recording whether or not the test has finished.
+EXPECTED = list(map(GazeSampler(seed=3).process, open_recording(VIDEO)))
 
 
 @launch_testing.parametrize('way', ['lockstep', 'real_time', 'loop'])
@@ -27,15 +29,13 @@ def generate_test_description(way):
 
 class TestReplay(unittest.TestCase):
     def test_it_plays_the_whole_recording_and_commands_nothing(self, way, gazes):
-        sampler = GazeSampler(seed=3)
-        expected = [sampler.process(frame) for frame in open_recording(VIDEO)]
         if way == 'loop':
             session.wait(lambda: gazes and gazes[-1].info.resets >= 2)
             assert not session.node.count_publishers(f'/{way}/joint_trajectory')
         else:
-            session.wait(lambda: gazes and gazes[-1].info.stamp == expected[-1].info.stamp)
+            session.wait(lambda: gazes and gazes[-1].info.stamp == EXPECTED[-1].info.stamp)
         if way == 'lockstep':
-            assert [(g.x, g.y) for g in gazes] == [(g.x, g.y) for g in expected]
+            assert [(g.x, g.y) for g in gazes] == [(g.x, g.y) for g in EXPECTED]
         assert not any(gaze.commanded for gaze in gazes)
 
 
