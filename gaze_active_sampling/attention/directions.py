@@ -61,4 +61,4 @@ def turn_between(start: Angles, end: Angles) -> Angles:
 
 def distance(start: Angles, end: Angles) -> float:
     """The length of `turn_between`."""
-    return math.hypot(math.remainder(end[0] - start[0], math.tau), end[1] - start[1])
+    return math.hypot(*turn_between(start, end))
