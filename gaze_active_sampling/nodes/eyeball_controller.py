@@ -134,12 +134,12 @@ class EyeballControllerNode(GazeNode):
         level, text = super().status()
         if level != OK and (topic := self._input.awaited()):
             text = f'waiting in lock step for {topic}'
+        if level == OK and self._head and self._head.problem:
+            level, text = WARN, self._head.problem
         if reason:
             return WARN, f'holding: {reason}' + ('' if level == OK else f'; {text}')
         if level != OK:
             return level, text
-        if self._head and self._head.problem:
-            return WARN, self._head.problem
         if self.obstacle():
             return self._why_not_driven()
         if self.stage.parked:

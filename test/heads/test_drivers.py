@@ -171,11 +171,12 @@ def test_lock_step_runs_with_an_action_and_with_velocities(session, bench, drive
     bench(lockstep=True, driver=driver).wait_until_moving()
 
 
-def test_a_missing_action_server_is_named(session, bench):
+def test_a_missing_action_server_is_named_as_why_the_head_does_not_follow(session, bench):
     pytest.importorskip('control_msgs')
     head = bench()
     session.start('pipeline', driver='follow_joint_trajectory')
-    head.wait_for_status('no action server on /follow_joint_trajectory')
+    status = head.wait_for_status('does not follow')
+    assert 'no action server on /follow_joint_trajectory' in status.message
 
 
 def test_offsets_and_an_upside_down_camera_still_follow_the_walker(session, bench):
