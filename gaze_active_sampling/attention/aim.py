@@ -13,7 +13,8 @@ _SACCADE = 1.5  # FOA; the head turns at once to a new target that is further aw
 # For pan and for tilt. A walker's swinging legs move the target up and down, so tilt is the lazier.
 _TOLERANCES = 2.0, 6.0  # times the scatter of the target's sightings
 _LEAST_TOLERANCE = 0.03  # FOA
-_SLOWEST, _QUICKEST = (2.0, 0.3), (6.0, 4.0)  # rad/s; bandwidth within the tolerance, and beyond
+_SLOWEST, _QUICKEST = (3.0, 0.3), (9.0, 4.0)  # rad/s; bandwidth within the tolerance, and beyond
+_LEARNING = 1.0, 0.5  # of the speed; 1 is critically damped
 _COASTING_TIME = 4.0  # s
 _SPEED_TIME = 0.15  # s
 _LARGEST_STEP = 0.15  # rad; a direction from outside that moves further in a frame has jumped
@@ -52,8 +53,9 @@ class HeadAim:
             bandwidth = _SLOWEST[axis] + large * (_QUICKEST[axis] - _SLOWEST[axis])
             kept = math.exp(-bandwidth * seconds)
             direction.append(ahead[axis] + (1 - kept**2) * error)
-            learnt = self.velocity[axis] + 0.5 * (1 - kept) ** 2 * error / seconds
-            velocity.append(learnt * math.exp(-seconds / coasting_time))
+            learnt = self.velocity[axis] + _LEARNING[axis] * (1 - kept) ** 2 * error / seconds
+            coasts = axis or not target.sighted
+            velocity.append(learnt * math.exp(-seconds / coasting_time * coasts))
         self.direction, self.velocity = (direction[0], direction[1]), (velocity[0], velocity[1])
 
     def obey(self, request: Request, seconds: float) -> None:

@@ -23,6 +23,7 @@ _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.2  # what is left of the worth of a target that has been watched for `dwell_time`
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.15, 1.0  # s for which a target may go unseen in plain view
+_DIM = 0.5
 _FALSE_ALARM = 0.15  # s
 _FADING_TIME = 0.03  # s in which it fades after that
 _GAZE_DWELL = 0.1  # of `dwell_time`, for a gaze that has no head to turn
@@ -44,6 +45,7 @@ class Target:
     patience: float = _SHORTEST_PAUSE  # s of clear frames for which it may go unseen
     placed: bool = False  # it has been sighted since a shift landed near it
     sighted: bool = False  # in the last frame
+    dim: bool = True  # the last frame showed much less than its worth, or nothing
     hidden: bool = False  # out of view in the last frame
 
     @property
@@ -147,8 +149,9 @@ class Targets:
                 target.velocity = moved(target.velocity, step, share / (seconds + _SPEED_TIME))
             target.worth = max(worth, target.worth * math.exp(-seconds / _SPEED_TIME))
             target.sighted = True
+            target.dim = worth < _DIM * target.worth
             # What fades out has probably only paused; what ends at full strength has gone.
-            pause = min(max(_SHORTEST_PAUSE / worth, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+            pause = min(max(_SHORTEST_PAUSE / target.worth, _SHORTEST_PAUSE), _LONGEST_PAUSE)
             target.followed += seconds
             target.patience = min(_SHORTEST_PAUSE + target.followed / 2, pause)
             noise = math.hypot(*step) - target.noise
@@ -160,11 +163,11 @@ class Targets:
         # Out of view it has probably walked on. In plain view it has probably stopped.
         speed_time = _FORGETTING_TIME if target.hidden else _SPEED_TIME
         target.velocity = moved((0, 0), target.velocity, math.exp(-frame.seconds / speed_time))
-        target.sighted = False
+        target.sighted, target.dim = False, True
 
     def remembered(self, directions: Directions, frame: FrameContext) -> np.ndarray | float:
         """A peak on each target that the frame does not show, so that it stays on the map."""
-        missed = [t for t in (self.current, *self._earlier) if not t.sighted and t.worth > GONE]
+        missed = [t for t in (self.current, *self._earlier) if t.dim and t.worth > GONE]
         if not missed:
             return 0.0
         widths = [(OUT_OF_VIEW_WIDTH if t.hidden else _PEAK_WIDTH) * frame.foa for t in missed]

@@ -19,6 +19,8 @@ _SHORTEST_STEP = 1e-4  # s
 _SETTLING_TIME = 0.75  # s of silence after which the head may be anywhere
 _LEASH_TIME = 0.3  # s at full speed by which a command may lead its joint
 _RESERVE = 0.998  # share of the limits that is planned with, so that the gate rarely has to act
+_PURSUIT = 0.05, 0.5  # rad/s; slower moves are lost in an encoder's steps, faster ones saturate
+_LAG_RATE, _LONGEST_LAG = 0.04, 0.25  # s that the learnt lag may change in a second, and its most
 _STOPS = 3  # a stop is repeated, in case one is lost
 
 
@@ -31,6 +33,7 @@ class PositionServo:
         self._frames: deque[tuple[int, int]] = deque(maxlen=16)  # stamps and steady times
         self._time_scale = 1.0
         self._interval = GOAL_INTERVAL if limits.driver == 'follow_joint_trajectory' else 0.0
+        self._trailing = self._interval  # s
         self.released = True  # the head may have been moved since the last command
         self.seconds = 0.0  # the time that the last step covered
         self.configure(limits)
@@ -82,6 +85,7 @@ class PositionServo:
     def step(self, goal: Angles, velocity: Angles, pace: float, stamp: int, now: int) -> Command:
         """The next command. Call it only when `ready`."""
         self.seconds = min(self.gate.silence(now) * self._scale(stamp, now), LONGEST_STEP)
+        self._learn_lag()
         for axis, path in enumerate(self._paths):
             aim = goal[axis] + velocity[axis] * self._lag()
             path.step(aim, velocity[axis], self.seconds, pace, self._top_speed(axis, aim))
@@ -89,7 +93,15 @@ class PositionServo:
 
     def _lag(self) -> float:
         """Seconds by which the head is known to be later than one frame behind its commands."""
-        return self._interval
+        return self._trailing
+
+    def _learn_lag(self) -> None:
+        """Follow the median time by which the pan trails its commands in a pursuit."""
+        pan = self._paths[0]
+        if _PURSUIT[0] < abs(pan.velocity) < _PURSUIT[1]:
+            behind = (pan.position - self._feedback.values[0]) / pan.velocity
+            change = math.copysign(_LAG_RATE * self.seconds, behind - self._trailing)
+            self._trailing = clip(self._trailing + change, 0.0, self._interval + _LONGEST_LAG)
 
     def _admit(self, now: int) -> Command:
         pan, tilt = self._paths

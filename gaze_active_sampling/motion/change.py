@@ -14,7 +14,7 @@ from .alignment import STILL, displacement
 from .ego_motion import FASTEST_CLEAR, Step
 from .foveation import CELL
 from .light import DARK_LEVEL
-from .noise import Level, clutter, read_noise
+from .noise import Level, clutter, read_noise, warping
 from .persistence import UNSEEN, Persistence, seen
 from .reference_frames import Reference, ReferenceFrames
 
@@ -102,6 +102,8 @@ class ChangeDetector:
         else:
             most = math.inf if recent.sweep else _SHARE_SHAKEN if shift > _SHAKEN else _SHARE_STEADY
             edges, floor = contrast * min(share, most), np.maximum(clutter(change), sensor)
+            if recent.sweep > _TURNING:
+                edges += contrast * warping(contrast.shape, shift)
         excess = np.maximum(change - (edges + floor), 0)
         if known is not None:
             excess *= known

@@ -17,11 +17,12 @@ from .crowds import Crowds
 from .descent import Forward, Loss, descend, miss, schedule, untrained
 from .examples import Pool
 from .head_examples import TILES, Style
-from .plan import FULL_RATE, RESUMING_RATE, TUNING_RATE, Plan
+from .plan import Plan
 
 _BATCH = 256
 _SHEETS = 8
 _EASY_HEAD, _EASY_OTHER = 0.25, 0.02  # see `Pool`
+_UNLABELLED = 3.0  # log odds above which a look-alike among people is more likely a head
 _ROUNDS = 4  # each network mines its own mistakes anew for each
 
 
@@ -34,15 +35,13 @@ class _Phase(NamedTuple):
 
 # Harsh views teach a new network quickly. Mild ones, and more look-alikes, then sharpen it.
 _LEARNING = _Phase({'wide': 0.55, 'glimpse': 0.5, 'close': 1.0}, Style(), 4, 2)
-_FINISHING = _Phase({'wide': 0.15, 'glimpse': 0.6, 'close': 1.0}, Style(0.5, 0.1), 2, 5)
-_TUNING = _FINISHING._replace(style=Style(0.5, 0.1, 0.3))
-_PHASES = {FULL_RATE: _LEARNING, RESUMING_RATE: _FINISHING, TUNING_RATE: _TUNING}
+_FINISHING = _Phase({'wide': 0.15, 'glimpse': 0.6, 'close': 1.0}, Style(0.6, 0.22, 0.3), 3, 5)
 
 
 def train(crowds: Crowds, plan: Plan, start: HeadFinder | None = None) -> HeadFinder:
     """Train the close network for `plan.steps` and the others for fewer, from `start` or anew."""
     rng = np.random.default_rng(plan.seed)
-    layers, phase = HeadFinder.layers, _PHASES[plan.rate]
+    layers, phase = HeadFinder.layers, _LEARNING if start is None else _FINISHING
     networks = dict(start.networks) if start else {n: untrained(layers[n], rng) for n in layers}
     finder = HeadFinder(networks)
 
@@ -124,10 +123,14 @@ def fixation_loss(
         answers = forward(views)[:, 0, 0]
         wrongness = torch.cat([-answers[:half, 0], answers[half:, 0]])
         heads.rate(true, wrongness[:half].detach().numpy())
-        others.rate(false, wrongness[half:].detach().numpy())
+        # Labellers miss heads, and mining finds just those. They must not be drawn the most.
+        peopled = torch.tensor([len(crowds.present[n]) > 0 for n in others.numbers[false]])
+        excused = softplus(wrongness[half:] - _UNLABELLED) * peopled
+        others.rate(false, (wrongness[half:] - 4 * excused).detach().numpy())
+        wrong = (softplus(wrongness).sum() - excused.sum()) / half
         weights = np.isfinite(wanted).astype(np.float32)
         weights[:, :2] = crowds.trust[true, None]
         parts = torch.cat([pad(answers[:half, 1:4], (0, 1)), answers[:half, 4:]], dim=1)
-        return 2 * softplus(wrongness).mean() + 6 * miss(parts, np.nan_to_num(wanted), weights)
+        return wrong + 6 * miss(parts, np.nan_to_num(wanted), weights)
 
     return loss
