@@ -10,7 +10,7 @@ import numpy as np
 
 from ..geometry.view import Angles
 from .context import FrameContext
-from .directions import distance, moved, turn_between
+from .directions import Directions, distance, moved, turn_between
 from .panorama import Panorama
 from .parameters import ShiftParameters
 from .targets import Target
@@ -21,8 +21,9 @@ _LULL = 3.0  # how much faster a lull undoes familiarity than motion builds it
 _FORGETTING_TIME = 0.5  # s of stillness all around that undo it, so that visitors do not add up
 _SETTLED, _RENEWAL_TIME = 3.0, 2.0  # a familiar place's count, and the s in which it falls by 1
 _RESIDUE = 0.02  # of the worth, so that a familiar mover still stands out from nothing at all
-_WIDEST_RANGE, _PROGRESS = 3.0, 0.8  # FOA
-_FADED, _MOST_RANGES = 0.45, 4  # worth
+_WIDEST_RANGE, _MARGIN, _PROGRESS = 3.0, 1.4, 0.8  # FOA
+_DRIFT_TIME = 2.0  # s; a sway or a flicker averages out over it
+_FADED, _MOST_RANGES = 0.5, 4
 
 
 @dataclass
@@ -31,18 +32,30 @@ class _Range:
 
     centre: Angles
     radius: float = 0.0
+    drift: Angles = (0.0, 0.0)  # the target's mean offset from the centre, of late
+    progress: float = 0.0  # the longest drift that has counted
     watched: float = 0.0  # s
-    confined: float = 0.0  # s of that since the range last grew
-    worth: float = 0.0  # of the target when it was last seen
+    confined: float = 0.0  # s of that since the target last made progress
+    usual: float = 0.0  # the target's worth of late
+    faded: bool = False  # it had far less when it was last seen
+
+    def holds(self, direction: Angles, foa: float) -> bool:
+        reach = min(self.radius + _MARGIN * foa, _WIDEST_RANGE * foa)
+        return distance(self.centre, direction) < reach
 
     def watch(self, target: Target, frame: FrameContext) -> None:
         step = turn_between(self.centre, target.direction)
         self.watched += frame.seconds
         self.confined += frame.seconds
         self.centre = moved(self.centre, step, frame.seconds / self.watched)
-        self.worth = target.worth
-        if (apart := math.hypot(*step)) > self.radius + _PROGRESS * frame.foa:
-            self.radius, self.confined = apart, 0.0
+        share = min(frame.seconds / _DRIFT_TIME, 1)
+        if target.sighted:
+            self.usual += (target.worth - self.usual) * share
+            self.faded = target.worth < _FADED * self.usual
+        self.radius = max(self.radius, math.hypot(*step))
+        self.drift = moved(self.drift, moved(step, self.drift, -1), share)
+        if (drift := math.hypot(*self.drift)) > self.progress + _PROGRESS * frame.foa:
+            self.progress, self.confined = drift, 0.0
 
 
 class Habituation:
@@ -83,6 +96,7 @@ class Habituation:
             # A familiar place stays wholly so, or one quiet glance would renew the interest.
             count[familiar & around] = _SETTLED
             np.maximum(count, 0, out=count)
+            self._relent(around, frame)
         if frame.driven and (boring := self._boring(target, frame, params.boredom_time)):
             within = frame.cells.near(*boring.centre, boring.radius + frame.foa / 2) > math.exp(
                 -0.5
@@ -93,18 +107,24 @@ class Habituation:
         residue = 0.0 if frame.driven else _RESIDUE  # a head has better things to do
         return np.where(cv2.dilate(familiar.view(np.uint8), _FRINGE), surprise * residue, surprise)
 
+    def _relent(self, moving: np.ndarray, frame: FrameContext) -> None:
+        """A range that the head has left, and now finds still, had a visitor."""
+        for each in self._ranges[:-1]:
+            if frame.cells.read(~moving, Directions(np.array([each.centre])))[0]:
+                each.confined *= math.exp(-frame.seconds / _FORGETTING_TIME)
+
     def _boring(self, target: Target, frame: FrameContext, limit: float) -> _Range | None:
         """The range of a target that has just been watched within it for `limit` seconds in all."""
         for each in self._ranges:
             each.centre = moved(each.centre, frame.base_turn, -1)
-        if not (target.sighted and limit):
+        if target.hidden or not (target.followed and limit):
             return None
-        ranges, reach = self._ranges, _WIDEST_RANGE * frame.foa
-        near = (each for each in ranges if distance(each.centre, target.direction) < reach)
+        ranges = self._ranges
+        near = (each for each in ranges if each.holds(target.direction, frame.foa))
         seen = next(near, None) or _Range(target.direction)
         # What faded out, as a tree between gusts, will come again. What was left at strength, or
         # ended so, may be followed by someone else.
-        faded = [each for each in ranges if each is not seen and each.worth < _FADED]
+        faded = [each for each in ranges if each is not seen and each.faded]
         self._ranges = [*faded[-_MOST_RANGES:], seen]
         seen.watch(target, frame)
         if seen.confined < limit:

@@ -160,6 +160,14 @@ class ShiftParameters(Parameters):
         's',
         limits=(0, 3600),
     )
+    patience: float = parameter(
+        1.0,
+        'The longest that the gaze waits for a mover that has faded out in plain view. Raise it to '
+        'stay with someone who pauses.',
+        's',
+        limits=(0.15, 60),
+        patrol=0.25,
+    )
     inhibition_time: float = parameter(
         4.0,
         "The time in which a used-up target's worth comes back. Raise it to return later.",

@@ -50,7 +50,7 @@ class PriorityMap:
         targets.advance(frame, params)
         if not params.blind:
             # The climb ignores what is used up: that would push the gaze off its own target.
-            targets.climb(stimulus.reshape(cells.shape), frame, params.curiosity * frame.driven)
+            targets.climb(stimulus.reshape(cells.shape), frame, params)
         self._coverage.advance(frame)
         if frame.info.clear:
             self.mark_seen()

@@ -22,7 +22,7 @@ _PANNING_TIME = 0.15  # s for which a turn of the camera must last to be meant
 _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.2  # what is left of the worth of a target that has been watched for `dwell_time`
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.15, 1.0  # s for which a target may go unseen in plain view
+_SHORTEST_PAUSE = 0.15  # s for which any target may go unseen in plain view
 _DIM = 0.5
 _FALSE_ALARM = 0.15  # s
 _FADING_TIME = 0.03  # s in which it fades after that
@@ -114,8 +114,9 @@ class Targets:
             and distance(target.direction, current.direction) > _SAME_TARGET * frame.foa / 2
         ]
 
-    def climb(self, values: np.ndarray, frame: FrameContext, least: float) -> None:
-        """Move each target up a map over the frame, where it finds more than `least` worth."""
+    def climb(self, values: np.ndarray, frame: FrameContext, params: ShiftParameters) -> None:
+        """Move each target up a map over the frame. A head ignores less than `curiosity`."""
+        least = max(params.curiosity * frame.driven, _FAINT)
         view, seconds, visible = frame.cells.view, frame.seconds, []
         for target in self.current, *self._earlier:
             cell = view.pixel(target.direction)
@@ -132,7 +133,7 @@ class Targets:
         width = _HEAD_CLIMBING_WIDTH if frame.driven else _CLIMBING_WIDTH
         found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32), width)
         for (target, _), (x, y, worth) in zip(visible, found.tolist(), strict=True):
-            if worth < max(least, _FAINT, 0.1 * target.worth):
+            if worth < max(least, 0.1 * target.worth):
                 target.patience -= seconds * frame.info.clear
                 self._coast(target, frame)
                 continue
@@ -151,7 +152,7 @@ class Targets:
             target.sighted = True
             target.dim = worth < _DIM * target.worth
             # What fades out has probably only paused; what ends at full strength has gone.
-            pause = min(max(_SHORTEST_PAUSE / target.worth, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+            pause = min(max(_SHORTEST_PAUSE / target.worth, _SHORTEST_PAUSE), params.patience)
             target.followed += seconds
             target.patience = min(_SHORTEST_PAUSE + target.followed / 2, pause)
             noise = math.hypot(*step) - target.noise

@@ -103,7 +103,7 @@ class ChangeDetector:
             most = math.inf if recent.sweep else _SHARE_SHAKEN if shift > _SHAKEN else _SHARE_STEADY
             edges, floor = contrast * min(share, most), np.maximum(clutter(change), sensor)
             if recent.sweep > _TURNING:
-                edges += contrast * warping(contrast.shape, shift)
+                edges += contrast * warping(contrast.shape, recent.error, shift)
         excess = np.maximum(change - (edges + floor), 0)
         if known is not None:
             excess *= known

@@ -95,6 +95,12 @@ class DelayEstimator:
             pan, tilt = (opposed & (self.correlation < _OPPOSED) & (self.gain < -0.2)).tolist()
             self.reversed = pan, tilt
 
+    def rescale(self, factor: float) -> None:
+        """The turns that were seen so far were really `factor` times as large."""
+        self._sums *= np.reshape([1, 1, factor, 1, factor, factor**2], (-1, 1, 1))
+        self._moves[1] *= factor
+        self.gain = self.gain * factor
+
     @property
     def delay(self) -> float:
         """Seconds by which the pictures are older than their stamps say."""

@@ -12,7 +12,7 @@ from .foveation import CELL
 _SMEAR = 0.0035  # px of false shift from blur, for each px/s of sweep
 _MOST_SMEAR = 0.15  # px; beyond it, the blur that is measured on the edges counts
 _SLIP = 0.06  # the most by which an alignment is wrong, as a share of the shift that it found
-_BEND, _RIM_BEND = 0.02, 0.01  # of the shift, at the centre and more at the edges
+_MOST_BEND, _RIM = 0.018, 0.5  # of the shift at the centre, and how much more at an edge
 _CREEP = 0.28  # px by which even a still picture may be misaligned
 _NOISE_MARGIN = 8.0  # over the change of a quiet cell
 _EDGE_MARGIN = 9.0  # over the change of a quiet edge
@@ -52,13 +52,14 @@ def read_noise(
     return level.least_noise + _NOISE_MARGIN * _quantile(changes, 0.3), share
 
 
-def warping(shape: tuple[int, ...], shift: float) -> np.ndarray:
-    """Each cell's further share after a turn of `shift` pixels.
+def warping(shape: tuple[int, ...], error: float, shift: float) -> np.ndarray:
+    """Each cell's further share, where a typical corner misses the homography by `error` px.
 
     A lens bends the picture as no homography does, the more so the further from its centre.
     """
     rows, columns = (np.linspace(-1, 1, side, dtype=np.float32) ** 2 for side in shape)
-    return (shift * (_BEND + _RIM_BEND * (rows[:, None] + columns))) ** 2
+    slip = min(error, _MOST_BEND * shift)  # any more of the misfit is that of corners on movers
+    return (slip * (1 + _RIM * (rows[:, None] + columns))) ** 2
 
 
 def clutter(change: np.ndarray) -> np.ndarray:

@@ -139,7 +139,7 @@ class PoseFilter:
         sure = agreement.travel[axis] > 2 and agreement.correlation[axis] > _SURE
         if not (sure and 0.2 < gain < 5 and abs(gain - 1) > _FOCAL_TOLERANCE):
             return 1.0
-        self.agreement = DelayEstimator(agreement.delay)
+        agreement.rescale(1 / gain)
         return gain
 
     def _by_joints(self, stamp: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,7 @@ class Reference:
     stamp: int
     sweep: float  # the fastest that the head has moved the view since, in px/s
     homography: np.ndarray  # from its pixels to the present picture's
+    error: float = 0.0  # px by which a typical point may miss that
     movers: np.ndarray | None = None  # a map of the change that was believed at its time
 
 
@@ -53,6 +55,7 @@ class ReferenceFrames:
             earlier.sweep = max(earlier.sweep, step.sweep)
             if step.alignment.homography is not STILL:
                 earlier.homography = step.alignment.homography @ earlier.homography
+                earlier.error = math.hypot(earlier.error, step.alignment.error)
 
     def before(self, stamp: int) -> list[Reference]:
         """The picture nearest to one span before `stamp`, and the one twice as far back."""
