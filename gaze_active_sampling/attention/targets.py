@@ -16,8 +16,8 @@ from .sources import GONE, NOTICEABLE, OUT_OF_VIEW_WIDTH, STARTLE
 _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
 # σ in cells of the window of mean shift. A head takes in more of a body, and so stays steadier.
-_CLIMBING_WIDTH, _HEAD_CLIMBING_WIDTH = 1.8, 2.6
-_CLIMBING_TIME = 0.2  # s
+_CLIMBING_WIDTH, _HEAD_CLIMBING_WIDTH = 1.8, 3.4
+_CLIMBING_TIME = 0.13  # s
 _PANNING_TIME = 0.15  # s for which a turn of the camera must last to be meant
 _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
@@ -26,10 +26,10 @@ _SHORTEST_PAUSE = 0.15  # s for which any target may go unseen in plain view
 _DIM = 0.5
 _FALSE_ALARM = 0.15  # s
 _FADING_TIME = 0.03  # s in which it fades after that
-_GAZE_DWELL = 0.1  # of `dwell_time`, for a gaze that has no head to turn
+_GAZE_DWELL = 0.065  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
-_SPEED_TIME = 0.3  # s
+_SPEED_TIME = 0.2  # s
 
 
 @dataclass(eq=False)

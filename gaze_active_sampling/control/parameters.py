@@ -26,7 +26,7 @@ class LimitParameters(Parameters):
         20.0, 'Acceleration limit of each joint.', 'rad/s²', limits=(0.05, 500)
     )
     max_jerk: float = parameter(
-        250.0,
+        400.0,
         'How quickly the acceleration of a joint may change. Raise it for brisker, harsher moves.',
         'rad/s³',
         limits=(0.5, 10000),

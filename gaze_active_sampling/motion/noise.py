@@ -12,7 +12,7 @@ from .foveation import CELL
 _SMEAR = 0.0035  # px of false shift from blur, for each px/s of sweep
 _MOST_SMEAR = 0.15  # px; beyond it, the blur that is measured on the edges counts
 _SLIP = 0.06  # the most by which an alignment is wrong, as a share of the shift that it found
-_MOST_BEND, _RIM = 0.018, 0.5  # of the shift at the centre, and how much more at an edge
+_MOST_BEND, _RIM = 0.012, 0.5  # of the shift at the centre, and how much more at an edge
 _CREEP = 0.28  # px by which even a still picture may be misaligned
 _NOISE_MARGIN = 8.0  # over the change of a quiet cell
 _EDGE_MARGIN = 9.0  # over the change of a quiet edge
