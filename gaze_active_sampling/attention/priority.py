@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from .cues import CueSource
 from .directions import Directions
 from .habituation import Habituation
 from .parameters import ShiftParameters
+from .repeats import Repeats
 from .sources import PeopleSource, Source, SurpriseSource
 from .targets import Targets
 from .zones import is_ignored
@@ -33,30 +35,40 @@ class PriorityMap:
         self.targets = Targets(start)
         self._habituation, self._coverage = Habituation(), Coverage()
         self._surprise, self._people, self._cues = SurpriseSource(), PeopleSource(), cues
-        self._others = others
+        self._others, self._repeats = others, Repeats()
 
     def update(self, surprise: np.ndarray, frame: FrameContext, params: ShiftParameters) -> None:
         """Take in a frame. The targets, and the gaze with them, climb what it shows."""
         self._frame, self._params = frame, params
-        cells, targets, zones = frame.cells, self.targets, params.ignore_zones
-        if zones:
-            surprise = surprise * ~is_ignored((cells.pan, cells.tilt), zones).reshape(cells.shape)
-        self._surprise.see(self._habituation.weigh(surprise, targets.current, frame, params), frame)
-        self._people.see(targets.current.direction, frame, params.face_priority)
-        self._cues.advance(frame, zones)
-        stimulus = self._sum(cells)
-        self.strongest = float(stimulus.max())  # the greatest worth in view
+        cells, targets = frame.cells, self.targets
+        seconds: float | None = frame.seconds
+        if not (frame.people or frame.travel or frame.driven):
+            seconds = self._repeats.time_to_take(surprise, frame.info, frame.seconds)
+        if seconds:
+            self._see(surprise, replace(frame, seconds=seconds))
 
         targets.advance(frame, params)
         if not params.blind:
             # The climb ignores what is used up: that would push the gaze off its own target.
-            targets.climb(stimulus.reshape(cells.shape), frame, params)
+            targets.climb(self._stimulus.reshape(cells.shape), frame, params)
+        if seconds:
+            priority = self._weigh(self._stimulus, cells)[0]
+            self.in_view = priority.reshape(cells.shape).astype(np.float32)
+
+    def _see(self, surprise: np.ndarray, frame: FrameContext) -> None:
+        cells, target, params = frame.cells, self.targets.current, self._params
+        if zones := params.ignore_zones:
+            surprise = surprise * ~is_ignored((cells.pan, cells.tilt), zones).reshape(cells.shape)
+        self._surprise.see(self._habituation.weigh(surprise, target, frame, params), frame)
+        self._people.see(target.direction, frame, params.face_priority)
+        self._cues.advance(frame, zones)
+        self._stimulus = self._sum(cells)
+        self.strongest = float(self._stimulus.max())  # the greatest worth in view
         self._coverage.advance(frame)
         if frame.info.clear:
             self.mark_seen()
         if frame.driven:
             self._coverage.survey(frame, zones)
-        self.in_view = self._weigh(stimulus, cells)[0].reshape(cells.shape).astype(np.float32)
 
     def mark_seen(self) -> None:
         """Count the present view as seen."""

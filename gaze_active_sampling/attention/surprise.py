@@ -12,6 +12,7 @@ from ..signals import Motion, Salience
 from ..stage import FrameClock, generator
 from .panorama import Panorama
 from .parameters import SurpriseParameters
+from .repeats import Repeats
 
 # The rate expected of a place that was always still. Without it α decays to 0, and Γ(α) is NaN.
 _RESTING_RATE = 0.02
@@ -74,19 +75,27 @@ class Surprise:
         seconds, fresh = self._clock.tick(motion.info)
         if fresh or scales != self._scales:
             self._scales = scales
-            self._panorama = Panorama(scales)
+            self._panorama, self._repeats = Panorama(scales), Repeats()
+        elapsed = params.surprise_period or self._repeats.time_to_take(
+            motion.energy, motion.info, seconds
+        )
+        if elapsed is not None:
+            self._latest = self._surprise(motion, elapsed)
+        return Salience(motion.info, *self._latest)
+
+    def _surprise(self, motion: Motion, seconds: float) -> tuple[np.ndarray, np.ndarray]:
+        params = self._params
         state = self._panorama.recall(motion.info, motion.energy.shape)
 
         seen = motion.energy.ravel() >= 0
         rate = np.maximum(motion.energy, 0)
         if params.motion_saturation:
             rate /= rate + params.motion_saturation
-        surprise = self._learn(state, rate.ravel(), seen, params.surprise_period or seconds)
-        surprise = surprise.reshape(rate.shape)
+        surprise = self._learn(state, rate.ravel(), seen, seconds).reshape(rate.shape)
 
         camera, count = motion.info.view.camera, params.interest_points
         points = draw_points(surprise + params.surprise_floor, camera, count, self._random)
-        return Salience(motion.info, surprise, points)
+        return surprise, points
 
     def _learn(
         self, means: np.ndarray, rate: np.ndarray, seen: np.ndarray, seconds: float

@@ -17,7 +17,7 @@ _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
 # σ in cells of the window of mean shift. A head takes in more of a body, and so stays steadier.
 _CLIMBING_WIDTH, _HEAD_CLIMBING_WIDTH = 1.8, 3.4
-_CLIMBING_TIME = 0.13  # s
+_CLIMBING_TIME, _HEAD_CLIMBING_TIME = 0.17, 0.13  # s; a head's own lag smooths the rest
 _PANNING_TIME = 0.15  # s for which a turn of the camera must last to be meant
 _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
@@ -129,7 +129,7 @@ class Targets:
                 self._coast(target, frame)
         if not visible:
             return
-        share = -math.expm1(-seconds / _CLIMBING_TIME)
+        share = -math.expm1(-seconds / (_HEAD_CLIMBING_TIME if frame.driven else _CLIMBING_TIME))
         width = _HEAD_CLIMBING_WIDTH if frame.driven else _CLIMBING_WIDTH
         found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32), width)
         for (target, _), (x, y, worth) in zip(visible, found.tolist(), strict=True):

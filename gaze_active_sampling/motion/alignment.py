@@ -81,10 +81,11 @@ def _corners(picture: np.ndarray) -> np.ndarray:
     w, h = (half.shape[1] - 4) // columns, (half.shape[0] - 4) // rows
     tiles = strength[2 : 2 + rows * h, 2 : 2 + columns * w].reshape(rows, h, columns, w)
     tiles = tiles.swapaxes(1, 2).reshape(rows * columns, h * w)
+    bests = zip(tiles.argmax(1).tolist(), tiles.max(1).tolist(), strict=True)
     points = [
         (2 * (tile % columns * w + best % w) + 4.5, 2 * (tile // columns * h + best // w) + 4.5)
-        for tile, best in enumerate(tiles.argmax(1).tolist())
-        if tiles[tile, best] > _WEAKEST_CORNER
+        for tile, (best, value) in enumerate(bests)
+        if value > _WEAKEST_CORNER
     ]
     return np.array(points, np.float32).reshape(-1, 1, 2)
 

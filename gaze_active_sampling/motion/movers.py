@@ -19,7 +19,7 @@ from .parameters import FlowParameters
 _COARSE_NOISE, _FINE_NOISE = 0.3, 1.5
 _COARSE_SURROUND, _FINE_SURROUND = 7, 5  # px
 _FINE_SLIP = 0.2  # px
-_FINE_PERIOD = SECOND * 9 // 100
+_FINE_PERIOD = SECOND * 19 // 100
 _FINE_BASELINE = 2.5  # times `flow_baseline`
 _FINE_SPEED = 30.0  # px/s; in a faster turn, blur hides what only the fine level shows
 _SPECK, _CLEAR_SPECK = 10.0, 5.0  # the change that a speck counts for, and its own at half of that

@@ -69,4 +69,5 @@ def clutter(change: np.ndarray) -> np.ndarray:
 
 
 def _quantile(values: np.ndarray, share: float) -> float:
-    return float(np.sort(values)[int(share * len(values))])
+    rank = int(share * len(values))
+    return float(np.partition(values, rank)[rank])

@@ -78,7 +78,7 @@ class FlowParameters(Parameters):
         paper=0.0,
     )
     rest_period: float = parameter(
-        0.06,
+        0.07,
         'While the camera rests, a frame that comes sooner than this after the last measured one '
         'repeats its result. Raise it to save CPU time, at the price of a later response.',
         's',

@@ -124,7 +124,7 @@ def head_views(
     centres = points + field.drop * field.eye_distance * down
     numbers = np.concatenate([crowds.numbers[heads], others.numbers[false]])
     views = _views(crowds, rng, numbers, centres, across, down, field.size, 0.4 * harshness)
-    _paste(rng, views, np.full(total, 1.2 * field.eye_distance), 0.05)
+    _paste(rng, views, np.full(total, field.eye_distance), 0.12)
     if fair:
         chosen = np.flatnonzero(rng.random(total) < fair)
         level = views[chosen].mean(axis=(1, 2), keepdims=True) * rng.uniform(
@@ -166,5 +166,5 @@ def _views(
 def _paste(rng: np.random.Generator, views: np.ndarray, widths: np.ndarray, share: float) -> None:
     """Give some views another's surround, turned over, so that a head needs no body."""
     cut = np.flatnonzero(rng.random(len(views)) < share)
-    kept = augment.cut_outs(rng, 0.8 * widths[cut], views.shape[1], margin=0.3)
+    kept = augment.cut_outs(rng, 0.55 * widths[cut], views.shape[1], margin=0.6)
     views[cut] = np.where(kept, views[cut], views[rng.integers(len(views), size=len(cut)), ::-1])
