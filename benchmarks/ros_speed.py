@@ -74,7 +74,7 @@ class Chain:
             self.latencies.append(self._answered - sent)
 
 
-def latency(seconds: float, single_process: bool) -> Iterator[list[object]]:
+def latency(seconds: float, single_process: bool, executor: str) -> Iterator[list[object]]:
     """Our nodes steer a head that looks into PETS; four empty relays get each frame after them."""
     head = Scenario('people', {'image_size': (640, 480), 'frame_rate': 30.0}).head(0)
     with Session() as session:
@@ -84,11 +84,8 @@ def latency(seconds: float, single_process: bool) -> Iterator[list[object]]:
             ours = Chain(session, '', [session.start('pipeline', **LIMITS)])
         else:
             ours = Chain(session, '', session.start_stages(**LIMITS).values())
-        peers = [
-            Chain(session, f'/{kind}', [start_peer(session, hop, kind) for hop in range(4)])
-            for kind in ('default', 'events')
-        ]
-        chains = [ours, *peers]
+        relays = [start_peer(session, hop, executor) for hop in range(4)]
+        chains = ours, Chain(session, f'/{executor}', relays)
         session.spin(3)
         for number in range(_WARM_UP + round(seconds / _PERIOD)):
             due = time.perf_counter()
@@ -108,21 +105,16 @@ def latency(seconds: float, single_process: bool) -> Iterator[list[object]]:
                 head.follow(
                     [(nanoseconds(p.time_from_start) / SECOND, p.positions) for p in points]
                 )
-            for peer, share in zip(peers, (0.5, 0.75), strict=True):
-                time.sleep(max(due + share * _PERIOD - time.perf_counter(), 0))
-                peer.send(image)
+            time.sleep(max(due + _PERIOD / 2 - time.perf_counter(), 0))
+            chains[1].send(image)
             time.sleep(max(due + _PERIOD - time.perf_counter(), 0))
-        cores = [chain.cpu() / (time.perf_counter() - began) for chain in chains]
-    name = '`pipeline`' if single_process else 'four nodes'
+        elapsed = time.perf_counter() - began
+        cores = [chain.cpu() / elapsed for chain in chains]
+    yield ['Frames a second', *(len(chain.latencies) / elapsed for chain in chains), '']
     for title, share in ('median', 50), ('99th percentile', 99):
         times = [1e3 * np.percentile(chain.latencies, share) for chain in chains]
-        yield _with_ratios(f'Image to command, {name}, {title} (ms)', times)
-    yield _with_ratios(f'CPU of {name} (% of a core)', [100 * each for each in cores])
-
-
-def _with_ratios(title: str, values: list[float]) -> list[object]:
-    ours, default, events = values
-    return [title, ours, default, ours / default, events, ours / events]
+        yield [f'Image to command, {title} (ms)', *times, times[0] / times[1]]
+    yield ['CPU (% of a core)', *(100 * each for each in cores), cores[0] / cores[1]]
 
 
 def full_hd(seconds: float) -> Iterator[list[object]]:
@@ -178,11 +170,10 @@ def main() -> None:
     parser.add_argument('--only', choices=('latency', 'pipeline', '1080p', 'service'))
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    for part in 'latency', 'pipeline':
-        if args.only in (None, part):
-            header = ['640×480 at 30 Hz, moving head', 'Ours', 'Relays, `rclpy.spin`', 'Ratio']
-            header += ['Relays, events executor', 'Ratio']
-            print_table(header, latency(args.seconds, part == 'pipeline'))
+    for part, name in ('latency', 'Four nodes'), ('pipeline', '`pipeline`'):
+        for executor in ('default', 'events') if args.only in (None, part) else ():
+            header = ['640×480, moving head', name, f'Relays on the {executor} executor', 'Ratio']
+            print_table(header, latency(args.seconds, part == 'pipeline', executor))
     if args.only in (None, '1080p'):
         print_table(['1080p (Hz)', 'Frames', 'With a gaze', 'Cores'], full_hd(args.seconds))
     if args.only in (None, 'service'):

@@ -101,7 +101,7 @@ class Camera:
 
     def every_pixel(self) -> np.ndarray:
         """Each pixel's (x, y), row by row."""
-        return np.mgrid[: self.height, : self.width][::-1].reshape(2, -1).T.astype(np.float64)
+        return _pixel_grid(self.width, self.height)
 
     def resized(self, width: int, height: int) -> Camera:
         """The same camera for the same picture at another size."""
@@ -170,3 +170,10 @@ def _like(given: Any, points: np.ndarray) -> tuple[Any, Any]:
     """OpenCV's (N, 1, 2) points as two arrays, or as two numbers if a number was `given`."""
     x, y = points.reshape(-1, 2).T
     return (x, y) if np.ndim(given) else (float(x[0]), float(y[0]))
+
+
+@lru_cache(maxsize=8)
+def _pixel_grid(width: int, height: int) -> np.ndarray:
+    pixels = np.mgrid[:height, :width][::-1].reshape(2, -1).T.astype(np.float64)
+    pixels.flags.writeable = False
+    return pixels

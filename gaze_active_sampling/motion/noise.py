@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -57,9 +58,15 @@ def warping(shape: tuple[int, ...], error: float, shift: float) -> np.ndarray:
 
     A lens bends the picture as no homography does, the more so the further from its centre.
     """
-    rows, columns = (np.linspace(-1, 1, side, dtype=np.float32) ** 2 for side in shape)
     slip = min(error, _MOST_BEND * shift)  # any more of the misfit is that of corners on movers
-    return (slip * (1 + _RIM * (rows[:, None] + columns))) ** 2
+    return slip**2 * _bend(shape)
+
+
+@lru_cache(maxsize=8)
+def _bend(shape: tuple[int, ...]) -> np.ndarray:
+    rows, columns = (np.linspace(-1, 1, side, dtype=np.float32) ** 2 for side in shape)
+    bend: np.ndarray = (1 + _RIM * (rows[:, None] + columns)) ** 2
+    return bend
 
 
 def clutter(change: np.ndarray) -> np.ndarray:
