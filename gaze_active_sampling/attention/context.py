@@ -45,6 +45,7 @@ class FrameContext:
     cells: Cells
     base_turn: Angles  # since the last frame
     travel: float  # rad by which the base's travel has moved near things since the last frame
+    driving: bool  # the base has travelled lately, so parallax may pass for a mover
 
     @property
     def foa(self) -> float:

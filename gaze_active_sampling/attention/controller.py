@@ -31,6 +31,7 @@ from .zones import is_ignored
 _ARRIVED = 0.03  # rad; more than a servo's sag or a coarse encoder's step
 _PURSUIT_SPEED = 0.02  # rad/s
 _LONGEST_LEAD = 0.5  # s
+_DRIVING_TIME = 2.0  # s after the last travel for which the base is taken to drive
 _PARKING_TIME = 1.0  # s in which a head that has arrived comes to rest
 
 
@@ -56,7 +57,7 @@ class EyeballController:
         self._cues, self._events = CueSource(), EventLog()
         self._views = ViewHistory()
         self._frame: FrameContext | None = None
-        self._travel = self._new_travel = 0.0
+        self._travel = self._new_travel = self._driving = 0.0
         self._max_speed, self._goal_speed = limits.max_speed, math.inf
 
     def configure(
@@ -194,7 +195,7 @@ class EyeballController:
         pan, tilt = self.supervisor.nearest(direction) if frame.driven else direction
 
         person = None if directed else person or person_at(target.direction, frame)
-        found = not directed and (person is not None or target.is_confirmed)
+        found = not directed and (person is not None or target.is_confirmed(frame))
         return Gaze(
             choice,
             x,
@@ -229,6 +230,7 @@ class EyeballController:
         self._views.add(info)
         unchanged = last and last.cells.frame_view == info.view and last.cells.shape == shape
         zones = self._params.ignore_zones
+        self._driving = _DRIVING_TIME if self._new_travel else self._driving - seconds
         self._frame = FrameContext(
             info,
             last.time + seconds if last else 0.0,
@@ -239,6 +241,7 @@ class EyeballController:
             last.cells if last and unchanged else Cells(info.view, shape),
             moved(info.base_turn, (last.info if last else info).base_turn, -1),
             self._new_travel,
+            self._driving > 0,
         )
         self._new_travel = 0.0
         return self._frame

@@ -19,6 +19,7 @@ _OLDEST = 45.0  # s; older places count as this old
 _URGENCY = 5.0  # the worth of the best look once some place is that old
 _CONTRAST = 3  # a power that sets the best look apart from its neighbours
 _DISTANCE_COST = 0.4  # for each radian that the head must turn
+_HORIZON = 0.15  # rad
 _TRAVEL_TIME = 20.0  # s by which a radian of parallax ages what was seen
 
 
@@ -64,6 +65,8 @@ class Coverage:
         shown /= 1 + _DISTANCE_COST * np.maximum(
             np.abs(grid[0] - view.pan), np.abs(grid[1] - view.tilt)
         )
+        if frame.driving:  # there is no time to see it all, and walkers are near the horizon
+            shown /= 1 + (grid[1] / _HORIZON) ** 2
         # The best look is always worth 1, and more once some place has been neglected for long.
         best = 1 + (_URGENCY - 1) * (float(age.max()) / _OLDEST) ** 3
         self._worth = best * (shown / max(float(shown.max()), 1e-9)) ** _CONTRAST

@@ -21,6 +21,7 @@ from .targets import Targets
 from .zones import is_ignored
 
 _FLOOR = 3e-4  # the worth of a place with nothing in it
+_DRIVING_CURIOSITY = 5.0  # a driving robot meets more that is new, and more that only seems to move
 _HIGHEST = 1e6
 
 
@@ -41,6 +42,9 @@ class PriorityMap:
         """Take in a frame. The targets, and the gaze with them, climb what it shows."""
         self._frame, self._params = frame, params
         cells, targets = frame.cells, self.targets
+        self._curiosity = (
+            params.curiosity * frame.driven * (_DRIVING_CURIOSITY if frame.driving else 1)
+        )
         seconds: float | None = frame.seconds
         if not (frame.people or frame.travel or frame.driven):
             seconds = self._repeats.time_to_take(surprise, frame.info, frame.seconds)
@@ -50,7 +54,9 @@ class PriorityMap:
         targets.advance(frame, params)
         if not params.blind:
             # The climb ignores what is used up: that would push the gaze off its own target.
-            targets.climb(self._stimulus.reshape(cells.shape), frame, params)
+            targets.climb(
+                self._stimulus.reshape(cells.shape), frame, self._curiosity, params.patience
+            )
         if seconds:
             priority = self._weigh(self._stimulus, cells)[0]
             self.in_view = priority.reshape(cells.shape).astype(np.float32)
@@ -93,7 +99,7 @@ class PriorityMap:
         stimulus = np.maximum(stimulus, targets.remembered(directions, frame))
         priority = stimulus = stimulus * targets.left(directions, frame)
         if frame.driven:
-            priority = priority + params.curiosity * self._coverage.worth(directions, frame)
+            priority = priority + self._curiosity * self._coverage.worth(directions, frame)
         priority = priority * frame.workspace.ease(directions, targets.current.direction) + _FLOOR
         if params.ignore_zones:
             priority[is_ignored((directions.pan, directions.tilt), params.ignore_zones)] = 0

@@ -23,8 +23,10 @@ _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
 _USED_WIDTH, _PEAK_WIDTH = 0.9, 0.5  # FOA
 _USED_UP = 0.2  # what is left of the worth of a target that has been watched for `dwell_time`
 _SHORTEST_PAUSE = 0.15  # s for which any target may go unseen in plain view
+_DRIVING_PAUSE = 0.5  # s; the same while near things pass in front of it
 _DIM = 0.5
 _FALSE_ALARM = 0.15  # s
+_PARALLAX_PROOF = 0.4  # worth × s, which a crossing of two edges seldom reaches
 _FADING_TIME = 0.03  # s in which it fades after that
 _GAZE_DWELL = 0.065  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
@@ -41,6 +43,7 @@ class Target:
     used: float = 0.0  # from 0 to 1
     velocity: Angles = (0.0, 0.0)  # rad/s
     followed: float = 0.0  # s for which it has been sighted
+    proof: float = 0.0  # its sightings' worth, summed over time
     noise: float = 0.0  # rad by which its sightings scatter
     patience: float = _SHORTEST_PAUSE  # s of clear frames for which it may go unseen
     placed: bool = False  # it has been sighted since a shift landed near it
@@ -48,10 +51,10 @@ class Target:
     dim: bool = True  # the last frame showed much less than its worth, or nothing
     hidden: bool = False  # out of view in the last frame
 
-    @property
-    def is_confirmed(self) -> bool:
+    def is_confirmed(self, frame: FrameContext) -> bool:
         """Whether something is there that has been seen for longer than a false alarm lasts."""
-        return self.worth > NOTICEABLE and self.followed > _FALSE_ALARM
+        lasting = self.proof > _PARALLAX_PROOF if frame.driving else self.followed > _FALSE_ALARM
+        return self.worth > NOTICEABLE and lasting
 
 
 class Targets:
@@ -80,6 +83,7 @@ class Targets:
             return False
         if distance(old.direction, direction) < _ONE_BODY * foa:  # from the legs to the arms, say
             self.current.followed = max(self.current.followed, old.followed)
+            self.current.proof = max(self.current.proof, old.proof)
         # Each visit is a whole turn, unless the target was lost or something far stronger came.
         if old.worth > max(GONE, worth / STARTLE):
             old.used = 1.0
@@ -114,9 +118,9 @@ class Targets:
             and distance(target.direction, current.direction) > _SAME_TARGET * frame.foa / 2
         ]
 
-    def climb(self, values: np.ndarray, frame: FrameContext, params: ShiftParameters) -> None:
-        """Move each target up a map over the frame. A head ignores less than `curiosity`."""
-        least = max(params.curiosity * frame.driven, _FAINT)
+    def climb(self, values: np.ndarray, frame: FrameContext, least: float, patience: float) -> None:
+        """Move each target up a map over the frame, where it finds more than `least` worth."""
+        shortest = _DRIVING_PAUSE if frame.driving and frame.driven else _SHORTEST_PAUSE
         view, seconds, visible = frame.cells.view, frame.seconds, []
         for target in self.current, *self._earlier:
             cell = view.pixel(target.direction)
@@ -133,7 +137,7 @@ class Targets:
         width = _HEAD_CLIMBING_WIDTH if frame.driven else _CLIMBING_WIDTH
         found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32), width)
         for (target, _), (x, y, worth) in zip(visible, found.tolist(), strict=True):
-            if worth < max(least, 0.1 * target.worth):
+            if worth < max(least, _FAINT, 0.1 * target.worth):
                 target.patience -= seconds * frame.info.clear
                 self._coast(target, frame)
                 continue
@@ -152,8 +156,9 @@ class Targets:
             target.sighted = True
             target.dim = worth < _DIM * target.worth
             # What fades out has probably only paused; what ends at full strength has gone.
-            pause = min(max(_SHORTEST_PAUSE / target.worth, _SHORTEST_PAUSE), params.patience)
+            pause = max(min(_SHORTEST_PAUSE / target.worth, patience), shortest)
             target.followed += seconds
+            target.proof += worth * seconds
             target.patience = min(_SHORTEST_PAUSE + target.followed / 2, pause)
             noise = math.hypot(*step) - target.noise
             target.noise += noise * seconds / (seconds + _NOISE_TIME)

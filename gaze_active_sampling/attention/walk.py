@@ -19,9 +19,8 @@ from .stable import StableLaw
 _GREED = 8.0  # a candidate's chance goes with this power of its priority
 _EARLY = 0.25  # of `fixation_time`: how often a fixation may be cut short
 _ARRIVED = 1.5  # FOA between the head's axis and where it was sent
-# Seconds of clear frames that it takes to see a mover, and to see a face or tell one from parallax.
-_GLANCE, _LONG_GLANCE = 0.05, 0.3
-_DRIVING_TIME = 2.0  # s after the last travel for which the base is taken to drive
+# Seconds of clear frames that it takes to see a mover, to tell one from parallax, and to see a face.
+_GLANCE, _DRIVING_GLANCE, _FACE_GLANCE = 0.05, 0.22, 0.3
 _PATIENCE = 2.0  # s for a head that never arrives, or a picture that never clears
 _LIVELY = 0.6  # the worth of something that keeps the head from settling
 _ROUSING_TIME = 0.2  # s for which it must be seen
@@ -43,7 +42,6 @@ class Walk:
 
     def __init__(self, params: ShiftParameters, random: np.random.Generator) -> None:
         self._random = random
-        self._driving = 0.0  # s
         self.configure(params)
         self.restart()
 
@@ -105,7 +103,6 @@ class Walk:
         fixation.on_target |= target.worth > NOTICEABLE
         if frame.info.clear and distance(head_goal, frame.info.view.axis) < _ARRIVED * frame.foa:
             fixation.looked += seconds
-        self._driving = _DRIVING_TIME if frame.travel else self._driving - seconds
         self._quiet += seconds
         if target.sighted and target.worth > _LIVELY:
             self._quiet *= math.exp(-seconds / _ROUSING_TIME)
@@ -116,7 +113,9 @@ class Walk:
             return True  # the target has vanished
         rest = _SETTLED_REST if fixation.settled else 1.0
         overdue = fixation.age - rest * fixation.length * self._params.fixation_time
-        seen = fixation.looked > (_LONG_GLANCE if frame.faces or self._driving > 0 else _GLANCE)
+        seen = fixation.looked > (
+            _FACE_GLANCE if frame.faces else _DRIVING_GLANCE if frame.driving else _GLANCE
+        )
         return overdue > (0 if seen or not frame.driven or self._params.blind else _PATIENCE)
 
     def _draw(

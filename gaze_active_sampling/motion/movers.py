@@ -12,7 +12,7 @@ from ..signals import SECOND, Pixel
 from .change import ChangeDetector
 from .ego_motion import Step
 from .foveation import CELL, UNKNOWN, Pictures
-from .noise import Level
+from .noise import Level, quantile
 from .parameters import FlowParameters
 
 # Changes are in grey levels².
@@ -27,14 +27,15 @@ _OUTSHINING = 100.0  # beside such a change a speck would have no energy to spea
 _CLEAR = 5.0  # the change at which a lone mover has a quarter of the greatest energy
 _CLEAR_IN_TRAVEL = 150.0
 _STRONG = 900.0  # a stronger change does not outshine the others any further
-_SURE = 5.0  # squared standard deviations from still parallax at which a change counts once
+_USUAL, _USUAL_MARGIN = 0.85, 30.0  # the quantile of the evidence that still things reach
+_BUSY = 43.0  # the mean change that doubles the doubt
 _FELLOW, _CROWD = 0.005, 0.12  # a crowd: this share of the strongest change, in this share of cells
 _MOST_CROWDED = 5.0
 _PEAK_TIME = 0.2  # s
 _GREATEST, _FAINTEST = 3.0, 2e-5  # energy
 _TURNING_TIME = 0.12  # s for which a mover that turns round may show no change
 _COLLAPSE = 0.1  # the share of the last frame's energy that is left then
-_ENOUGH = 400.0  # in travel, geometry decides between changes above this
+_ENOUGH = 240.0  # in travel, geometry decides between changes above this
 _NOTICEABLE = 0.01
 _SMOOTHING = cv2.getGaussianKernel(3, 0.7, cv2.CV_32F)
 
@@ -87,8 +88,7 @@ class MoverEnergy:
             excess = change.excess if self._specks is None else cv2.max(change.excess, self._specks)
             energy = self._normalised(excess, _CLEAR + change.noise, _STRONG, step.seconds)
         else:
-            own = _smooth(lens.distort(parallax)) / _SURE
-            excess = change.excess * _ENOUGH / (change.excess + _ENOUGH) * own * own
+            excess = _against_parallax(change.excess, _smooth(lens.distort(parallax)))
             energy = self._normalised(excess, _CLEAR_IN_TRAVEL, math.inf, step.seconds)
         energy = self._bridged(energy, step, lens)
         self.is_sharp = change.sharp
@@ -135,6 +135,17 @@ class MoverEnergy:
             self._held, self._top = 0.0, top
         self._last = energy
         return energy
+
+
+def _against_parallax(excess: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+    """Change, weighed by how far its evidence stands out from that of the still scene.
+
+    Fast travel among near things leaves false evidence all over a picture, so the frame's own
+    level of both is the yardstick.
+    """
+    doubt = 1 + _USUAL_MARGIN * quantile(evidence.ravel(), _USUAL) ** 2 + excess.mean() / _BUSY
+    weighed: np.ndarray = excess * _ENOUGH / (excess + _ENOUGH) * evidence**2 / doubt
+    return weighed
 
 
 def _smooth(cells: np.ndarray) -> np.ndarray:

@@ -44,13 +44,13 @@ def read_noise(
     changes, contrasts = (m.ravel() if known is None else m[known] for m in (change, contrast))
     if len(changes) == 0:
         return level.least_noise, 0.0
-    edges = contrasts >= _quantile(contrasts, 0.75)
-    measured = _quantile(changes[edges] / (contrasts[edges] + level.least_noise), 0.25)
+    edges = contrasts >= quantile(contrasts, 0.75)
+    measured = quantile(changes[edges] / (contrasts[edges] + level.least_noise), 0.25)
     scale, smear = level.cell / CELL, min(_SMEAR * sweep, _MOST_SMEAR)
     # In a crowd most edges really move. More than the camera's motion explains is not noise.
     credible = (scale * (_SLIP * shift + 2 * smear) + _CREEP) ** 2
     share = (level.least_slip + scale * smear) ** 2 + min(_EDGE_MARGIN * measured, credible)
-    return level.least_noise + _NOISE_MARGIN * _quantile(changes, 0.3), share
+    return level.least_noise + _NOISE_MARGIN * quantile(changes, 0.3), share
 
 
 def warping(shape: tuple[int, ...], error: float, shift: float) -> np.ndarray:
@@ -75,6 +75,7 @@ def clutter(change: np.ndarray) -> np.ndarray:
     return cv2.blur(quiet * _CLUTTER_MARGIN, (1, 3))
 
 
-def _quantile(values: np.ndarray, share: float) -> float:
+def quantile(values: np.ndarray, share: float) -> float:
+    """As NumPy's, without the interpolation that makes that slow."""
     rank = int(share * len(values))
     return float(np.partition(values, rank)[rank])

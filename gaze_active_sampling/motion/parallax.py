@@ -36,10 +36,13 @@ _HEAD_HOLD = 6.0  # s; a head that searches may face plain walls for as long
 _CREDIT = 5.0  # seconds of that for each second of travel that was seen
 _UNSURE, _LEAST_SURE = 1.0, 0.4  # px² of a cell's flow, and the share of a tile that is surer
 _TILES = 5, 4
-_DEPTH_RANGE = 3.0  # σ of a free-standing thing's parallax, over the typical one
-_CONTACT = 1.5  # the same over the parallax of what connects it to the picture's edge
-_LINE_ERROR = 0.3  # σ across an epipolar line, over the typical parallax
-_MOST = 9.0  # squared standard deviations that one measurement can count for, each way
+_DEPTH_RANGE = 1.2  # σ of a free-standing thing's parallax, over the typical one
+_TYPICAL = 1.3  # the same in either direction, since the homography may lie behind or before it
+_CONTACT = 1.7  # the same over the parallax of what connects it to the picture's edge
+_LINE_ERROR = 0.2  # σ across an epipolar line, over the typical parallax
+_LINE_WEIGHT = 0.4  # where two edges cross, the crossing leaves its line too
+_ALONG_ERROR = 0.08  # of a cell's variance; beside an edge, most of that is the other side's flow
+_MOST = 6.5  # squared standard deviations that one measurement can count for, each way
 
 
 class _Key(NamedTuple):
@@ -139,12 +142,12 @@ class Parallax:
         along = nx * flow.v - ny * flow.u
         variance = flow.variance(-ny, nx)
         sure = flow.valid / (variance + _SURE_VARIANCE)
-        ahead, behind = (_still_range(a, variance, sure) for a in (along, -along))
+        ahead, behind = (_still_range(a, sure) for a in (along, -along))
         depth = np.where(along > 0, ahead, behind)
-        depth += (typical + _LEAST_DEPTH) ** 2
+        depth += (_TYPICAL * typical + _LEAST_DEPTH) ** 2
         off_line = across**2 / (flow.variance(nx, ny) + (_LINE_ERROR * typical) ** 2)
-        too_far = along**2 / (variance + depth)
-        distance: np.ndarray = np.minimum(off_line, _MOST) + np.minimum(too_far, _MOST)
+        too_far = along**2 / (_ALONG_ERROR * variance + depth)
+        distance: np.ndarray = _LINE_WEIGHT * off_line.clip(0, _MOST) + too_far.clip(0, _MOST)
         return (distance * flow.valid).astype(np.float32)
 
 
@@ -193,12 +196,12 @@ def _spread(flow: Flow) -> tuple[float, float]:
     return float(tiles[len(tiles) // 2]), float(tiles[len(tiles) * 4 // 5 - 1])
 
 
-def _still_range(along: np.ndarray, variance: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _still_range(along: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The variance of a still point's parallax, in the direction in which `along` is positive.
 
     Furniture reaches the picture's edge, through the floor if not by itself. A walker does not.
     """
-    contact = _connected(along + np.sqrt(variance)).clip(0)
+    contact = _connected(along).clip(0)
     usual = float((np.minimum(contact, along).clip(0) * weights).sum() / (weights.sum() + 1e-6))
     return (_DEPTH_RANGE * usual) ** 2 + (_CONTACT * contact) ** 2
 
