@@ -46,7 +46,7 @@
 
     ## How quickly the acceleration of a joint may change. Raise it for brisker, harsher moves. (0.5
     ## to 10000; rad/s³)
-    # max_jerk: 250.0
+    # max_jerk: 400.0
 
     ## The pan joint turns without end, and `pan_limits` is ignored.
     # continuous_pan: false
@@ -119,7 +119,7 @@
 
     ## While the camera rests, a frame that comes sooner than this after the last measured one
     ## repeats its result. Raise it to save CPU time, at the price of a later response. (0 to 1; s)
-    # rest_period: 0.06
+    # rest_period: 0.07
 
     ## A shift of an edge by less than about this is noise. The floor rises by itself in noisy or
     ## blurred frames. Raise it to ignore trembling things. (0 to 5; working px)
@@ -227,9 +227,13 @@
     # settle_time: 15.0
 
     ## A driven head uses up a target's worth in this much watching, and a gaze without a head in a
-    ## tenth of it. Raise it to stay longer with one target before others get their turn. (0 to
+    ## fifteenth of it. Raise it to stay longer with one target before others get their turn. (0 to
     ## 3600; s)
-    # dwell_time: 6.5
+    # dwell_time: 10.0
+
+    ## The longest that the gaze waits for a mover that has faded out in plain view. Raise it to
+    ## stay with someone who pauses. (0.15 to 60; s)
+    # patience: 1.0
 
     ## The time in which a used-up target's worth comes back. Raise it to return later. (0.01 to
     ## 3600; s)
