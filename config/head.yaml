@@ -227,9 +227,8 @@
     # settle_time: 15.0
 
     ## A driven head uses up a target's worth in this much watching, and a gaze without a head in a
-    ## fifteenth of it. Raise it to stay longer with one target before others get their turn. (0 to
-    ## 3600; s)
-    # dwell_time: 10.0
+    ## tenth of it. Raise it to stay longer with one target before turning to others. (0 to 3600; s)
+    # dwell_time: 6.5
 
     ## The longest that the gaze waits for a mover that has faded out in plain view. Raise it to
     ## stay with someone who pauses. (0.15 to 60; s)

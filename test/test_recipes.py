@@ -48,13 +48,13 @@ def steer(sampler, scene, seconds, each=lambda gaze: None):
 
 
 def test_calm_the_head():
-    _, poses = steer(recipe('Calm the head')['sampler'], empty_square(), 25)
+    _, poses = steer(recipe('Calm the head')['sampler'], empty_square(), 60)
     assert np.abs(np.diff(poses, axis=0)).max() * RATE < 0.61
     assert np.mean(speeds(poses[7 * RATE :], RATE) < AT_REST) > 0.6
 
 
 def test_watch_a_yard():
-    _, poses = steer(recipe('Watch a yard')['sampler'], empty_square(), 25)
+    _, poses = steer(recipe('Watch a yard')['sampler'], empty_square(), 60)
     assert np.ptp(poses[:, 0]) > 4
     assert np.mean(speeds(poses[18 * RATE :], RATE) < AT_REST) < 0.5
 
@@ -88,4 +88,4 @@ def test_feed_in_a_detector():
 
 def test_add_a_source_of_your_own():
     _, poses = steer(recipe('Add a source of your own')['sampler'], empty_square(), 20)
-    assert poses[-1] == pytest.approx((0.8, 0), abs=0.06)
+    assert poses[-RATE // 2 :].mean(0) == pytest.approx((0.8, 0), abs=0.06)

@@ -154,9 +154,9 @@ class ShiftParameters(Parameters):
         patrol=0.0,
     )
     dwell_time: float = parameter(
-        10.0,
+        6.5,
         "A driven head uses up a target's worth in this much watching, and a gaze without a head "
-        'in a fifteenth of it. Raise it to stay longer with one target before others get their turn.',
+        'in a tenth of it. Raise it to stay longer with one target before turning to others.',
         's',
         limits=(0, 3600),
     )

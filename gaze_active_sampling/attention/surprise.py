@@ -80,10 +80,12 @@ class Surprise:
             motion.energy, motion.info, seconds
         )
         if elapsed is not None:
-            self._latest = self._surprise(motion, elapsed)
+            self._latest = self._surprise(motion, params.surprise_period or seconds, elapsed)
         return Salience(motion.info, *self._latest)
 
-    def _surprise(self, motion: Motion, seconds: float) -> tuple[np.ndarray, np.ndarray]:
+    def _surprise(
+        self, motion: Motion, period: float, elapsed: float
+    ) -> tuple[np.ndarray, np.ndarray]:
         params = self._params
         state = self._panorama.recall(motion.info, motion.energy.shape)
 
@@ -91,17 +93,18 @@ class Surprise:
         rate = np.maximum(motion.energy, 0)
         if params.motion_saturation:
             rate /= rate + params.motion_saturation
-        surprise = self._learn(state, rate.ravel(), seen, seconds).reshape(rate.shape)
+        surprise = self._learn(state, rate.ravel(), seen, period, elapsed).reshape(rate.shape)
 
         camera, count = motion.info.view.camera, params.interest_points
         points = draw_points(surprise + params.surprise_floor, camera, count, self._random)
         return surprise, points
 
     def _learn(
-        self, means: np.ndarray, rate: np.ndarray, seen: np.ndarray, seconds: float
+        self, means: np.ndarray, rate: np.ndarray, seen: np.ndarray, period: float, elapsed: float
     ) -> np.ndarray:
         params = self._params
-        fade, weight, resting = _decay(params.surprise_memories, seconds)
+        fade = _decay(params.surprise_memories, elapsed)[0]
+        _, weight, resting = _decay(params.surprise_memories, period)
         data = rate
         if params.cascade:
             data = np.tile(rate, (len(means), 1))

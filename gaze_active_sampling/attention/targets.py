@@ -17,6 +17,8 @@ _MOST_TARGETS = 8
 _FAINT = 0.01  # worth below this is nothing
 # σ in cells of the window of mean shift. A head takes in more of a body, and so stays steadier.
 _CLIMBING_WIDTH, _HEAD_CLIMBING_WIDTH = 1.8, 3.4
+_RIM = 4.0  # cells
+_FARTHEST = 8.0  # cells; to get any further takes a shift
 _CLIMBING_TIME, _HEAD_CLIMBING_TIME = 0.17, 0.13  # s; a head's own lag smooths the rest
 _PANNING_TIME = 0.15  # s for which a turn of the camera must last to be meant
 _SAME_TARGET, _ONE_BODY = 1.0, 3.0  # FOA
@@ -28,10 +30,10 @@ _DIM = 0.5
 _FALSE_ALARM = 0.15  # s
 _PARALLAX_PROOF = 0.4  # worth × s, which a crossing of two edges seldom reaches
 _FADING_TIME = 0.03  # s in which it fades after that
-_GAZE_DWELL = 0.065  # of `dwell_time`, for a gaze that has no head to turn
+_GAZE_DWELL = 0.1  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
-_SPEED_TIME = 0.2  # s
+_SPEED_TIME, _WORTH_TIME = 0.2, 0.3  # s over which a target's speed and its worth are remembered
 
 
 @dataclass(eq=False)
@@ -136,9 +138,12 @@ class Targets:
         share = -math.expm1(-seconds / (_HEAD_CLIMBING_TIME if frame.driven else _CLIMBING_TIME))
         width = _HEAD_CLIMBING_WIDTH if frame.driven else _CLIMBING_WIDTH
         found = _mean_shift(values, np.array([cell for _, cell in visible], np.float32), width)
-        for (target, _), (x, y, worth) in zip(visible, found.tolist(), strict=True):
+        for (target, cell), (x, y, worth) in zip(visible, found.tolist(), strict=True):
             if worth < max(least, _FAINT, 0.1 * target.worth):
-                target.patience -= seconds * frame.info.clear
+                # At the edge, it has probably left the view, and a head can go after it.
+                edge = min(*cell, values.shape[1] - 1 - cell[0], len(values) - 1 - cell[1])
+                target.hidden = frame.driven and edge < _RIM and target is not self.current
+                target.patience -= seconds * (frame.info.clear and not target.hidden)
                 self._coast(target, frame)
                 continue
             step = turn_between(target.direction, view.direction((x, y)))
@@ -152,7 +157,7 @@ class Targets:
             target.direction = moved(target.direction, step, share)
             if target.sighted:
                 target.velocity = moved(target.velocity, step, share / (seconds + _SPEED_TIME))
-            target.worth = max(worth, target.worth * math.exp(-seconds / _SPEED_TIME))
+            target.worth = max(worth, target.worth * math.exp(-seconds / _WORTH_TIME))
             target.sighted = True
             target.dim = worth < _DIM * target.worth
             # What fades out has probably only paused; what ends at full strength has gone.
@@ -201,7 +206,7 @@ def _mean_shift(values: np.ndarray, cells: np.ndarray, width: float) -> np.ndarr
     index = np.arange(max(rows, columns), dtype=np.float32)
     weights = values * values + 1e-12
     apart = np.square((cells.T[:, :, None] - index) / width)
-    window = np.exp(-0.5 * np.minimum(apart, 9)) * (apart < 9)
+    window = np.exp(-0.5 * np.minimum(apart, 9)) * (apart < min(3, _FARTHEST / width) ** 2)
     across, down = window[0, :, :columns], window[1, :, :rows]
     by_column, by_row = (down @ weights) * across, (across @ weights.T) * down
     heights = ((down @ (weights * values)) * across).sum(1)

@@ -19,7 +19,7 @@ from .stable import StableLaw
 _GREED = 8.0  # a candidate's chance goes with this power of its priority
 _EARLY = 0.25  # of `fixation_time`: how often a fixation may be cut short
 _ARRIVED = 1.5  # FOA between the head's axis and where it was sent
-# Seconds of clear frames that it takes to see a mover, to tell one from parallax, and to see a face.
+# Seconds of clear frames that it takes to see a mover, tell one from parallax, and see a face.
 _GLANCE, _DRIVING_GLANCE, _FACE_GLANCE = 0.05, 0.22, 0.3
 _PATIENCE = 2.0  # s for a head that never arrives, or a picture that never clears
 _LIVELY = 0.6  # the worth of something that keeps the head from settling

@@ -33,7 +33,7 @@ class PositionServo:
         self._frames: deque[tuple[int, int]] = deque(maxlen=16)  # stamps and steady times
         self._time_scale = 1.0
         self._interval = GOAL_INTERVAL if limits.driver == 'follow_joint_trajectory' else 0.0
-        self._trailing = self._interval  # s
+        self._trailing = 0.0  # s beyond `_lag`
         self.released = True  # the head may have been moved since the last command
         self.seconds = 0.0  # the time that the last step covered
         self.configure(limits)
@@ -87,21 +87,21 @@ class PositionServo:
         self.seconds = min(self.gate.silence(now) * self._scale(stamp, now), LONGEST_STEP)
         self._learn_lag()
         for axis, path in enumerate(self._paths):
-            aim = goal[axis] + velocity[axis] * self._lag()
+            aim = goal[axis] + velocity[axis] * (self._lag() + self._trailing)
             path.step(aim, velocity[axis], self.seconds, pace, self._top_speed(axis, aim))
         return self._admit(now)
 
     def _lag(self) -> float:
         """Seconds by which the head is known to be later than one frame behind its commands."""
-        return self._trailing
+        return self._interval
 
     def _learn_lag(self) -> None:
         """Follow the median time by which the pan trails its commands in a pursuit."""
-        pan = self._paths[0]
-        if _PURSUIT[0] < abs(pan.velocity) < _PURSUIT[1]:
-            behind = (pan.position - self._feedback.values[0]) / pan.velocity
+        pan, feedback = self._paths[0], self._feedback
+        if _PURSUIT[0] < abs(pan.velocity) < _PURSUIT[1] and feedback.period < _LONGEST_LAG:
+            behind = (pan.position - feedback.values[0]) / pan.velocity - self._lag()
             change = math.copysign(_LAG_RATE * self.seconds, behind - self._trailing)
-            self._trailing = clip(self._trailing + change, 0.0, self._interval + _LONGEST_LAG)
+            self._trailing = clip(self._trailing + change, 0.0, _LONGEST_LAG)
 
     def _admit(self, now: int) -> Command:
         pan, tilt = self._paths

@@ -38,7 +38,7 @@ _UNSURE, _LEAST_SURE = 1.0, 0.4  # px² of a cell's flow, and the share of a til
 _TILES = 5, 4
 _DEPTH_RANGE = 1.2  # σ of a free-standing thing's parallax, over the typical one
 _TYPICAL = 1.3  # the same in either direction, since the homography may lie behind or before it
-_CONTACT = 1.7  # the same over the parallax of what connects it to the picture's edge
+_CONTACT = 1.4  # the same over the parallax of what connects it to the picture's edge
 _LINE_ERROR = 0.2  # σ across an epipolar line, over the typical parallax
 _LINE_WEIGHT = 0.4  # where two edges cross, the crossing leaves its line too
 _ALONG_ERROR = 0.08  # of a cell's variance; beside an edge, most of that is the other side's flow
@@ -143,10 +143,10 @@ class Parallax:
         variance = flow.variance(-ny, nx)
         sure = flow.valid / (variance + _SURE_VARIANCE)
         ahead, behind = (_still_range(a, sure) for a in (along, -along))
-        depth = np.where(along > 0, ahead, behind)
+        expected, depth = np.where(along > 0, ahead, behind)
         depth += (_TYPICAL * typical + _LEAST_DEPTH) ** 2
         off_line = across**2 / (flow.variance(nx, ny) + (_LINE_ERROR * typical) ** 2)
-        too_far = along**2 / (_ALONG_ERROR * variance + depth)
+        too_far = (np.abs(along) - expected).clip(0) ** 2 / (_ALONG_ERROR * variance + depth)
         distance: np.ndarray = _LINE_WEIGHT * off_line.clip(0, _MOST) + too_far.clip(0, _MOST)
         return (distance * flow.valid).astype(np.float32)
 
@@ -197,13 +197,13 @@ def _spread(flow: Flow) -> tuple[float, float]:
 
 
 def _still_range(along: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The variance of a still point's parallax, in the direction in which `along` is positive.
+    """The mean and variance of a still point's parallax, where `along` is positive.
 
     Furniture reaches the picture's edge, through the floor if not by itself. A walker does not.
     """
     contact = _connected(along).clip(0)
     usual = float((np.minimum(contact, along).clip(0) * weights).sum() / (weights.sum() + 1e-6))
-    return (_DEPTH_RANGE * usual) ** 2 + (_CONTACT * contact) ** 2
+    return np.array([contact / 2, (_DEPTH_RANGE * usual) ** 2 + (_CONTACT * contact) ** 2])
 
 
 def _connected(values: np.ndarray) -> np.ndarray:

@@ -19,11 +19,11 @@ def at(gaze, direction):
 
 def test_the_published_map_shows_a_target_being_used_up_and_restored():
     rig = Rig(dwell_time=2, inhibition_time=2, habituation_time=0)
-    rig.controller.look_at(-0.2, 0.1, 0)
-    fresh = at(rig.run(0.08, movers=[FAN])[-1], FAN)
+    fresh = at(rig.run(0.04, movers=[FAN])[-1], FAN)
     assert at(rig.run(3, movers=[FAN])[-1], FAN) < 0.35 * fresh
     rig.controller.look_at(-0.2, 0.1, 5)
-    assert at(rig.run(3, movers=[FAN])[-1], FAN) == pytest.approx(fresh, rel=0.1)
+    # From elsewhere, the jump costs a quarter.
+    assert at(rig.run(3, movers=[FAN])[-1], FAN) == pytest.approx(0.75 * fresh, rel=0.1)
 
 
 def test_what_is_used_up_moves_with_its_mover():

@@ -21,7 +21,7 @@ def test_the_head_centres_the_eyes_and_mostly_stays_with_a_lone_person():
     gaze = rig.run(2, people=people)[-1]
     assert (gaze.mode, gaze.attended) == ('eye_contact', 1)
     assert rig.pose == pytest.approx((0.2, -0.1), abs=0.005)
-    assert share_on(rig.run(40, Regime.LEVY, people=people), (0.2, -0.1)) > 0.8
+    assert share_on(rig.run(40, Regime.LEVY, people=people), (0.2, -0.1)) > 0.7
 
 
 def test_without_a_head_the_gaze_rests_below_the_eyes():

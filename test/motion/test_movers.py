@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pictures import shifted, texture, with_movers
 
-from gaze_active_sampling import InputError
+from gaze_active_sampling import GazeSampler, InputError
 from gaze_active_sampling.geometry.camera import Camera
 from gaze_active_sampling.geometry.view import View
 from gaze_active_sampling.motion.foveation_flow import FoveationFlow
@@ -157,7 +157,9 @@ def driving(n):
 
 def test_parallax_is_travel_and_no_mover():
     motions = film(driving, 30)
-    assert claims(motions[8:]) < 0.15
+    sampler = GazeSampler()
+    modes = [sampler.step(driving(n), n / 15).mode for n in range(50)]
+    assert np.mean([mode != 'exploring' for mode in modes[8:]]) < 0.15
     # The cupboard shifts against the wall by 3 px a frame, and the near floor by 4.
     assert 0.2 < motions[-1].travel / (30 * 3 / motions[-1].info.view.camera.fx) < 2
 
