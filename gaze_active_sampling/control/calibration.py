@@ -21,7 +21,7 @@ from ..motion.foveation import shrink, working_size
 from ..motion.light import local_contrast
 from ..motion.parameters import CALIBRATION_VERSION, CameraParameters
 from ..signals import SECOND, Command, Frame
-from .calibration_sweep import DELAYS, Sweep
+from .calibration_sweep import Sweep
 from .parameters import LimitParameters
 from .supervisor import MotionSupervisor
 
@@ -203,13 +203,12 @@ class Calibration:
         zoom = 1.0
         for _ in range(4):
             fits = {axis: sweep.fit(zoom) for axis, sweep in self._sweeps.items()}
-            best = int(np.sum([fit.misfits for fit in fits.values()], axis=0).argmin())
-            gains = {axis: complex(fit.gains[best]) / ideal[axis] for axis, fit in fits.items()}
+            gains = {axis: complex(fit.gain) / ideal[axis] for axis, fit in fits.items()}
             zoom *= float(np.mean(np.abs(list(gains.values()))))
         signs, roll = self._orientation(gains)
         camera = self._optics[0]
         fov = 2 * math.atan(camera.width / 2 / (camera.fx * zoom))
-        delay = round(float(DELAYS[best]), 3)
+        delay = round(float(np.mean([fit.delay for fit in fits.values()])), 3)
         CameraParameters(horizontal_fov=fov)  # never write what the nodes would refuse
         return Measurement(signs, round(fov, 4), round(roll, 3) + 0.0, delay + 0.0)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
@@ -11,9 +11,9 @@ from ..errors import InputError
 from ..geometry.camera import Camera
 from ..geometry.view import Angles
 from ..motion.alignment import STILL, align
+from ..motion.delay_estimator import DELAYS, DelayEstimator
 
-DELAYS = np.linspace(-0.1, 0.5, 121)  # s
-
+_DELAYS = -0.1, 0.5  # s
 _KEY_REACH = 0.2  # picture widths from a key picture, after which it is replaced
 _LEAST_TRAVEL = 0.03  # rad; several steps of a coarse encoder
 _FEWEST_SAMPLES = 35
@@ -21,18 +21,17 @@ _LONGEST_LOSS = 0.5  # s without an aligned picture
 _WORST_MISFIT = 0.02
 
 
-@dataclass(frozen=True)
-class Fit:
-    """A sweep's model, for each of `DELAYS`: joint = picture / gain ± backlash / 2 + constant."""
+class Fit(NamedTuple):
+    """A sweep's model: joint, `delay` earlier = picture / gain ± backlash / 2 + constant."""
 
-    gains: np.ndarray  # complex: the camera's turn (right + i down) over the joint's
-    misfits: np.ndarray  # the share of the joint's variance that is left unexplained
+    delay: float  # s
+    gain: complex  # the camera's turn (right + i down) over the joint's
+    misfit: float  # the share of the joint's variance that is left unexplained
 
     @property
     def is_good(self) -> bool:
-        """Whether some delay within the range explains the pictures."""
-        best = int(self.misfits.argmin())
-        return 0 < best < len(DELAYS) - 1 and bool(self.misfits[best] < _WORST_MISFIT)
+        """Whether a credible delay explains the pictures."""
+        return _DELAYS[0] < self.delay < _DELAYS[1] and self.misfit < _WORST_MISFIT
 
 
 class Sweep:
@@ -106,21 +105,19 @@ class Sweep:
         slowest, farthest = 0.15 * np.percentile(np.abs(speed), 90), 0.95 * seen.max()
 
         joint_at, seen_at = PchipInterpolator(joint_times, angles), PchipInterpolator(times, seen)
-        gains, misfits = np.ones(len(DELAYS), complex), np.ones(len(DELAYS))
-        for i, delay in enumerate(DELAYS):
-            # Only the denser of the two streams is interpolated.
-            at = times - delay if len(times) < len(joint_times) else joint_times
-            at = at[(at >= max(joint_times[0], times[0] - delay)) & (at <= joint_times[-1])]
-            heading = np.interp(at + delay, times, speed, right=0)
-            under_way = (np.abs(heading) > slowest) & (np.abs(seen_at(at + delay)) < farthest)
-            at, heading = at[under_way], heading[under_way]
-            joint = joint_at(at)
-            if len(at) >= _FEWEST_SAMPLES / 2 and joint.var() > 0:
-                terms = [seen_at(at + delay), np.sign(heading), np.ones(len(at))]
-                weights = np.linalg.lstsq(np.transpose(terms), joint, rcond=None)[0]
-                gains[i] = direction / weights[0]
-                misfits[i] = (joint - weights @ terms).var() / joint.var()
-        return Fit(gains, misfits)
+        delay = _delay(joint_at, seen_at)
+        # Only the denser of the two streams is interpolated.
+        at = times - delay if len(times) < len(joint_times) else joint_times
+        at = at[(at >= max(joint_times[0], times[0] - delay)) & (at <= joint_times[-1])]
+        heading = np.interp(at + delay, times, speed, right=0)
+        under_way = (np.abs(heading) > slowest) & (np.abs(seen_at(at + delay)) < farthest)
+        at, heading = at[under_way], heading[under_way]
+        joint = joint_at(at)
+        if len(at) < _FEWEST_SAMPLES / 2 or not joint.var():
+            return Fit(delay, 1, 1.0)
+        terms = [seen_at(at + delay), np.sign(heading), np.ones(len(at))]
+        weights = np.linalg.lstsq(np.transpose(terms), joint, rcond=None)[0]
+        return Fit(delay, direction / weights[0], (joint - weights @ terms).var() / joint.var())
 
     def _rekey(self, picture: np.ndarray) -> None:
         self._key, self._homography = picture, STILL
@@ -134,3 +131,13 @@ class Sweep:
                 times.append(time)
                 turns.append(start + np.arctan(abs(plane) / zoom) * np.exp(1j * np.angle(plane)))
         return np.array(times), np.array(turns[1:])
+
+
+def _delay(joint_at: PchipInterpolator, seen_at: PchipInterpolator) -> float:
+    """The first stage's estimate, from the sweep's turns between the pictures."""
+    estimator, times = DelayEstimator(0.0), seen_at.x
+    joints = joint_at((times[:, None] - DELAYS).clip(*joint_at.x[[0, -1]]))
+    turns = np.diff(joints, axis=0), np.diff(seen_at(times)), np.diff(times)
+    for by_joint, seen, seconds in zip(*turns, strict=True):
+        estimator.add(np.outer(by_joint, (1, 0)), np.array([seen, 0]), seconds, DELAYS < 1)
+    return estimator.delay
