@@ -222,7 +222,7 @@
     ## stronger appears. 0 shifts on every frame. (0 to 60; s)
     # fixation_time: 0.3
 
-    ## After this long with nothing happening, a driven head rests 15 times as long and turns
+    ## After this long with nothing happening, a driven head rests 13 times as long and turns
     ## gently. Raise it to search briskly for longer. 0 never settles. (0 to 3600; s)
     # settle_time: 15.0
 

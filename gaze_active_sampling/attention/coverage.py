@@ -14,11 +14,11 @@ from .zones import is_ignored
 _AROUND = 180  # cells in a full turn
 _CELL = math.tau / _AROUND
 _STALE_TIME = 5.0  # s in which a place regains half of its worth
-_OVERDUE_TIME = 17.0  # s after which a place soon outweighs any number of fresher ones
+_OVERDUE_TIME = 25.0  # s after which a place soon outweighs any number of fresher ones
 _OLDEST = 45.0  # s; older places count as this old
 _URGENCY = 5.0  # the worth of the best look once some place is that old
 _CONTRAST = 3  # a power that sets the best look apart from its neighbours
-_DISTANCE_COST = 0.4  # for each radian that the head must turn
+_DISTANCE_COST = 1.1  # for each radian that the head must turn
 _HORIZON = 0.15  # rad
 _TRAVEL_TIME = 20.0  # s by which a radian of parallax ages what was seen
 
@@ -56,7 +56,7 @@ class Coverage:
         grid = pans[:, None] * _CELL - base[0], tilts * _CELL - base[1]
         if zones:
             age[is_ignored(grid, zones)] = 0
-        overdue = np.square(np.square(age / _OVERDUE_TIME))
+        overdue = np.square(np.square(np.square(np.maximum(age / _OVERDUE_TIME, 0.1))))
         stale = age / (age + _STALE_TIME) + overdue * overdue
         wide, tall = view.camera.fov[:: -1 if abs(math.sin(view.roll)) > math.sqrt(0.5) else 1]
         size = _odd(0.85 * tall / _CELL), _odd(0.9 * wide / _CELL)

@@ -146,7 +146,7 @@ class ShiftParameters(Parameters):
     )
     settle_time: float = parameter(
         15.0,
-        'After this long with nothing happening, a driven head rests 15 times as long and turns '
+        'After this long with nothing happening, a driven head rests 13 times as long and turns '
         'gently. Raise it to search briskly for longer. 0 never settles.',
         's',
         limits=(0, 3600),

@@ -24,7 +24,7 @@ _GLANCE, _DRIVING_GLANCE, _FACE_GLANCE = 0.05, 0.22, 0.3
 _PATIENCE = 2.0  # s for a head that never arrives, or a picture that never clears
 _LIVELY = 0.6  # the worth of something that keeps the head from settling
 _ROUSING_TIME = 0.2  # s for which it must be seen
-_SETTLED_REST, _SETTLED_PACE = 15.0, 0.5  # times `fixation_time`, and times `max_speed`
+_SETTLED_REST, _SETTLED_PACE = 13.0, 0.5  # times `fixation_time`, and times `max_speed`
 
 
 @dataclass
