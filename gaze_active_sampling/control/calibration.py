@@ -29,8 +29,8 @@ _WIDTH = 240  # px
 _AMPLITUDE = 0.1  # rad to either side
 _LEAST_AMPLITUDE = 0.03
 _TOP_SPEED = 0.4  # rad/s
-# Where a joint goes, in amplitudes, and in how many seconds. Backlash holds the picture back by an
-# angle and delay by a time, so it takes two speeds to tell them apart.
+# Where a joint goes, in amplitudes, and in how many seconds. The quick legs show the delay, and
+# the slow ones the gain, however the delay errs.
 _SWEEP = (1, 0.8), (-1, 2.5), (1, 2.5), *((-1, 0.8), (1, 0.8)) * 2, (0, 0.8), (0, 0.5)
 _ATTEMPTS = 3
 _LOOKS = 16  # of 0.7 s, before a scene counts as blank
