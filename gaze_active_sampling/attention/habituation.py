@@ -23,7 +23,8 @@ _SETTLED, _RENEWAL_TIME = 3.0, 2.0  # a familiar place's count, and the s in whi
 _RESIDUE = 0.02  # of the worth, so that a familiar mover still stands out from nothing at all
 _WIDEST_RANGE, _MARGIN, _PROGRESS = 3.0, 1.4, 0.8  # FOA
 _DRIFT_TIME = 2.0  # s; a sway or a flicker averages out over it
-_FADED, _MOST_RANGES = 0.5, 4
+_LATEST = 5.0  # how many times shorter a target's last moments are
+_FADED, _MOST_RANGES = 0.6, 4
 
 
 @dataclass
@@ -36,8 +37,12 @@ class _Range:
     progress: float = 0.0  # the longest drift that has counted
     watched: float = 0.0  # s
     confined: float = 0.0  # s of that since the target last made progress
-    usual: float = 0.0  # the target's worth of late
-    faded: bool = False  # it had far less when it was last seen
+    usual: float = 0.0  # the target's mean worth of late
+    latest: float = 0.0  # the same over the last moments in which it was seen
+
+    @property
+    def faded(self) -> bool:
+        return self.latest < _FADED * self.usual
 
     def holds(self, direction: Angles, foa: float) -> bool:
         reach = min(self.radius + _MARGIN * foa, _WIDEST_RANGE * foa)
@@ -51,7 +56,7 @@ class _Range:
         share = min(frame.seconds / _DRIFT_TIME, 1)
         if target.sighted:
             self.usual += (target.worth - self.usual) * share
-            self.faded = target.worth < _FADED * self.usual
+            self.latest += (target.worth - self.latest) * min(_LATEST * share, 1)
         self.radius = max(self.radius, math.hypot(*step))
         self.drift = moved(self.drift, moved(step, self.drift, -1), share)
         if (drift := math.hypot(*self.drift)) > self.progress + _PROGRESS * frame.foa:
@@ -127,6 +132,6 @@ class Habituation:
         faded = [each for each in ranges if each is not seen and each.faded]
         self._ranges = [*faded[-_MOST_RANGES:], seen]
         seen.watch(target, frame)
-        if seen.confined < limit:
+        if seen.confined < limit or not target.sighted:
             return None
         return self._ranges.pop()

@@ -61,8 +61,8 @@ SAME_HEAD = 0.5  # widths between two answers, below which they are one head
 # A head's score is a weighted sum of the three networks' log odds. The weights and thresholds
 # were chosen on Hard Hat's `valid` pictures.
 _WIDE_SAY, _GLIMPSE_SAY, _CLOSE_SAY = 0.35, 0.25, 0.6
-PROPOSED = -0.25  # the wide network's log odds
-GLIMPSED = 0.1  # the sum so far that earns a close look
+PROPOSED = 0.1  # the wide network's log odds
+GLIMPSED = 0.4  # the sum so far that earns a close look
 ACCEPTED = 2.8
 _DOUBTFUL = (1.0, 4.5)  # a head with such a score is looked at again, in the mirror
 _SHADOW, _SHADOW_REACH = 3.0, 0.9  # the score lost beside a better head, and within how many widths
