@@ -120,7 +120,7 @@ class Parallax:
         proven, suspected = rigid and proof * leniency > 1, self._suspected
         self._suspected = proven
         # Movers that fill a head's view can pass for travel, but seldom twice running.
-        if proven and (suspected or not sweep or self.evidence is not None):
+        if proven and (suspected or not self._on_head or self.evidence is not None):
             until = max(self._until, now + _LEAST_HOLD) + _CREDIT * seconds
             self._until = min(until, now + (_HEAD_HOLD if self._on_head else _HOLD))
             self.travel += (near + 2 * shear) / camera.fx
