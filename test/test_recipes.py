@@ -60,7 +60,9 @@ def test_watch_a_yard():
 
 
 def test_ignore_a_screen():
-    gazes, _ = steer(recipe('Ignore a screen')['sampler'], empty_square(), 12)
+    sampler = recipe('Ignore a screen')['sampler']
+    sampler.look_at(*Square().face)
+    gazes, _ = steer(sampler, empty_square(), 12)
     assert any(g.info.view.camera.contains(g.info.view.pixel(Square().face)) for g in gazes)
     assert not any(gaze.people or gaze.mode == 'eye_contact' for gaze in gazes)
 

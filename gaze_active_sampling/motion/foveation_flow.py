@@ -129,7 +129,8 @@ class FoveationFlow:
         self._rested = self._rested + step.seconds if resting and step.expected is None else 0.0
         stale = 0.0
         if self._head.joints:
-            stale = self._freeze.staleness(taken.working, frame.stamp, self._head.pose)
+            pose = self._head.by_joints(frame.stamp)
+            stale = self._freeze.staleness(taken.working, frame.stamp, pose)
         return _Measurement(frame.stamp, camera, energy, clear, stale)
 
     def _start(self, height: int, width: int) -> None:

@@ -87,7 +87,7 @@ class PoseFilter:
 
     def restart(self, stamp: int) -> None:
         """Start from the joints alone. What is known of the head's faults is kept."""
-        self.pose = self._settled = self._by_joints(stamp) if self.joints else np.zeros(2)
+        self.pose = self._settled = self.by_joints(stamp) if self.joints else np.zeros(2)
         self.base_turn = np.zeros(2)
         self.at_rest = True
         self._stamp = stamp  # of the last settled frame
@@ -129,7 +129,7 @@ class PoseFilter:
         self.pose = self._settled
         self.at_rest = self.at_rest and not turns
         for turn in turns:
-            self.pose = self._by_joints(turn.stamp) if turn.seen is None else self.pose + turn.seen
+            self.pose = self.by_joints(turn.stamp) if turn.seen is None else self.pose + turn.seen
 
     def take_focal_error(self) -> float:
         """The true focal length over the assumed one, once that is clearly not 1; else 1."""
@@ -142,7 +142,8 @@ class PoseFilter:
         agreement.rescale(1 / gain)
         return gain
 
-    def _by_joints(self, stamp: int) -> np.ndarray:
+    def by_joints(self, stamp: int) -> np.ndarray:
+        """The pose of the picture with this stamp, by the joints alone."""
         pose: np.ndarray = self.joints.before(stamp, np.array([self.agreement.delay]))[0]
         return pose
 

@@ -230,6 +230,17 @@ def test_joints_that_arrive_late_are_not_a_turn_under_a_frozen_picture():
     assert motions[-1].info.delay == 0
 
 
+def test_nor_are_late_joints_whose_stamps_trail_the_pictures():
+    stage, image = FoveationFlow(FlowParameters(), CameraParameters()), texture()
+    for number in range(40):
+        stamp = SECOND + number * SECOND // 20
+        if number > 3:
+            stage.observe_joints(stamp - SECOND // 8, (0.5, 0.0))
+        motion = stage.step(Frame(image, stamp))
+    assert motion.info.delay == 0
+    assert motion.info.view.pan == pytest.approx(0.5)
+
+
 def test_new_parameters_keep_the_count_and_the_pose():
     stage = FoveationFlow(FlowParameters(), CameraParameters())
     before = [stage.step(Frame(shifted(texture(), 3 * n, 0), n * SECOND // 10)) for n in range(3)]
