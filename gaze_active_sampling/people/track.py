@@ -26,7 +26,7 @@ _WEAK_SIGHTING = 0.25  # how much of a miss a sighting is, for each unit of scor
 _MEMORY_TIME = 60.0  # s for which someone who stands still out of view is remembered
 
 _DRIFT_TIME = 0.7  # s
-_JITTER = 0.1  # the drift that noise alone may give
+_JITTER = 0.14  # the drift that noise alone may give
 _BRISK = 0.4  # the drift of a head that counts as half moving
 _CALMING_TIME = 3.0  # s
 _FADING_TIME = 0.5  # s; the same while it is unseen

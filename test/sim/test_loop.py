@@ -82,8 +82,9 @@ def test_a_frozen_scene_is_explored_all_over_and_nothing_is_chased(faults):
 def test_in_a_plain_room_the_head_follows_the_walker_and_not_its_own_motion(faults):
     gazes, _, _, _ = steer(in_a_plain_room(Paused(0, 1)), 20, faults)
     assert share(gazes, 'exploring') > 0.8
-    _, _, errors, _ = steer(in_a_plain_room(Square()), 16, faults, tilt_limits=(0.0, 0.25))
-    assert np.mean(errors[-75:] < 4) > 0.7
+    level = {'tilt_limits': (0.0, 0.25)}  # or finding the walker would be a matter of luck
+    runs = [steer(in_a_plain_room(Square()), 16, faults, seed=seed, **level) for seed in range(3)]
+    assert np.median([np.mean(errors[-75:] < 4) for _, _, errors, _ in runs]) > 0.7
 
 
 @pytest.mark.parametrize('faults', [{}, ROUGH], ids=['sound', 'rough'])
