@@ -54,6 +54,15 @@ def write_video(path, frames, fps=10, codec='mp4v'):
     return path
 
 
+def read_video(path):
+    video, frames = cv2.VideoCapture(str(path)), []
+    while (frame := video.read()[1]) is not None:
+        frames.append(frame)
+    # The destructor would hold the GIL while it waits for decoder threads that log through PyAV.
+    video.release()
+    return frames
+
+
 def write_y4m(path, frames, aspect):
     """A video whose pixels have an aspect such as '2:1'."""
     height, width = frames[0].shape[:2]

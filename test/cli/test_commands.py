@@ -13,6 +13,7 @@ from samples import (
     START,
     BagBuilder,
     cut,
+    read_video,
     texture,
     walk,
     walker_at,
@@ -42,8 +43,8 @@ def points(rows):
 
 def test_run_writes_the_librarys_gazes_a_report_and_the_overlay(gaze, clip, tmp_path):
     output = gaze('run clip.mp4 --out out --seed 3 --video --set fixation_time=0.2')
-    sampler, video = GazeSampler(seed=3, fixation_time=0.2), cv2.VideoCapture(str(clip))
-    gazes = [sampler.step(video.read()[1], number / 10) for number in range(40)]
+    sampler = GazeSampler(seed=3, fixation_time=0.2)
+    gazes = [sampler.step(image, number / 10) for number, image in enumerate(read_video(clip))]
     rows = scanpath()
     assert list(rows[0])[:6] == ['frame', 'time', 'x', 'y', 'regime', 'disorder']
     assert [(int(r['frame']), float(r['time'])) for r in rows] == [(n, n / 10) for n in range(40)]
@@ -52,7 +53,7 @@ def test_run_writes_the_librarys_gazes_a_report_and_the_overlay(gaze, clip, tmp_
         (g.regime, g.disorder) for g in gazes
     ]
     assert '40/40' in output.err
-    assert cv2.VideoCapture('out/overlay.mp4').get(cv2.CAP_PROP_FRAME_COUNT) == 40
+    assert len(read_video('out/overlay.mp4')) == 40
     names = {path.name for path in (tmp_path / 'out').iterdir()}
     assert names == {'scanpath.csv', 'report.html', 'run.json', 'priority.npz', 'overlay.mp4'}
 

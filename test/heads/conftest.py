@@ -81,7 +81,10 @@ class Bench:
         assert np.ptp(self.poses(since), axis=0).max() < 1e-3
 
     def wait_until_on_target(self):
-        """Until the head has stayed on the scene's lone walker for a second."""
+        """Until the head has stayed on the scene's lone walker for a second.
+
+        Use `patrol`: the walker passes once a minute, and a settled head may look elsewhere then.
+        """
 
         def following():
             last = self.truths[-15:]

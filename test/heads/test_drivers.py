@@ -183,7 +183,7 @@ def test_offsets_and_an_upside_down_camera_still_follow_the_walker(session, benc
     head = bench(mount_roll=math.pi, motor_signs=[-1, 1])
     limits = {'pan_limits': [-0.8, 0.8], 'tilt_limits': [-0.4, 0.4]}
     mounting = {'camera_roll': math.pi, 'joint_signs': [-1, 1], 'joint_offsets': [0.1, 0.0]}
-    session.start('pipeline', **mounting, **limits)
+    session.start('pipeline', preset='patrol', **mounting, **limits)
     head.wait_until_on_target()
     # The nodes take the joint value 0.1 for straight ahead; this head then looks 0.1 to the right.
     head.turn_to(0.3, 0.1, lands=(0.2, 0.1))
@@ -191,7 +191,7 @@ def test_offsets_and_an_upside_down_camera_still_follow_the_walker(session, benc
 
 def test_a_compressed_best_effort_camera_is_enough(session, bench):
     head = bench(image_transport='compressed', best_effort=True)
-    session.start('pipeline', image_transport='compressed')
+    session.start('pipeline', preset='patrol', image_transport='compressed')
     head.wait_until_on_target()
     assert session.node.count_publishers('image_raw') == 0
 

@@ -49,17 +49,17 @@ def test_stale_inputs_and_a_stuck_head_hold_and_resume(session, bench):
 
 def test_killing_any_stage_holds_the_head_until_it_is_back(session, bench):
     head = bench()
-    for name, process in session.start_stages().items():
+    for name, process in session.start_stages(preset='patrol').items():
         head.wait_until_moving()
         process.stop(signal.SIGKILL)
         head.check_holds()
-        session.start(name)
+        session.start(name, preset='patrol')
     head.wait_until_on_target()
 
 
 def test_without_eye_search_the_head_goes_on_by_motion_alone(session, bench):
     head = bench()
-    eye_search = session.start_stages(faces=True)['eye_search']
+    eye_search = session.start_stages(preset='patrol', faces=True)['eye_search']
     head.wait_until_moving()
     eye_search.stop(signal.SIGKILL)
     head.wait_until_on_target()

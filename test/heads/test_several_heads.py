@@ -69,7 +69,8 @@ def test_camera_and_nodes_on_two_hosts_whose_clocks_differ(session, monkeypatch)
     uptime = 'unshare', '--time', '--monotonic=86400'
     small = '-p', 'image_size:=[320, 240]', '-p', 'frame_rate:=15.0'
     robot.run(*uptime, *helper, 'camera', '--ros-args', *small)
-    stages = {name: computer.run(executable(name)) for name in STAGES}
+    searching = '--ros-args', '-p', 'preset:=patrol'
+    stages = {name: computer.run(executable(name), *searching) for name in STAGES}
     watch = computer.run(*helper, 'watch')
 
     def frames():

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-import cv2
+from samples import read_video
 
 from harness.session import Session
 
@@ -27,7 +27,7 @@ def test_the_demo_ends_by_itself_and_leaves_a_video_and_a_summary(request, tmp_p
     summary = (tmp_path / 'summary.txt').read_text()
     assert 'nothing happens' in summary
     assert summary in result.stdout
-    assert cv2.VideoCapture(str(tmp_path / 'demo.mp4')).read()[1].shape == (480, 640, 3)
+    assert read_video(tmp_path / 'demo.mp4')[0].shape == (480, 640, 3)
 
 
 def test_a_missing_input_is_named_and_earlier_results_stay(request, tmp_path):
