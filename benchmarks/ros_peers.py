@@ -1,6 +1,6 @@
 """Empty rclpy nodes to compare with: `python -m benchmarks.ros_peers 0|1|2|3|service KIND`.
 
-KIND is the namespace, and the executor: `events`, as our nodes use, or `default`, as `rclpy.spin`.
+KIND is the namespace, and says how they run: `events` as our nodes do, `default` on `rclpy.spin`.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ import pytest
 PACKAGE = Path(__file__).resolve().parents[1] / 'gaze_active_sampling'
 # A module may import from its own folder and from the layers before its own.
 LAYERS = [
-    {'errors', 'units', '__version__'},
+    {'allocator', 'errors', 'units', '__version__'},
     {'parameters', 'files'},
     {'geometry'},
     {'signals'},

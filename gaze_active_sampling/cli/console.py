@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
-import platform
 import sys
 from collections import deque
 from collections.abc import Iterator
@@ -13,13 +11,13 @@ from typing import Generic, TypeVar
 
 from tqdm import tqdm
 
+from ..allocator import reuse_freed_memory
 from ..errors import InputError
 from ..media.source import DamageError
 
 T = TypeVar('T')
 
 _READ_AHEAD = 2  # frames
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's malloc.h
 
 
 def warn(text: str) -> None:
@@ -27,17 +25,9 @@ def warn(text: str) -> None:
     tqdm.write(f'gaze: {text}', sys.stderr)
 
 
-def _reuse_freed_memory() -> None:
-    """glibc returns freed frames to the kernel, and fetching them again costs a tenth of a run."""
-    if platform.libc_ver()[0] == 'glibc':
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
-
-
 def read_ahead(frames: Iterator[T]) -> Iterator[T]:
     """The same frames, decoded on a second core while the caller works on the earlier ones."""
-    _reuse_freed_memory()
+    reuse_freed_memory()
     with ThreadPoolExecutor(1) as reader:
         coming = deque(reader.submit(list, islice(frames, 1)) for _ in range(_READ_AHEAD))
         while batch := coming.popleft().result():

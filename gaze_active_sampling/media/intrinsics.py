@@ -52,7 +52,7 @@ class Intrinsics:
         # A driver often changes the stated size or K with the resolution, and forgets the other.
         for scale in (1, *_USUAL_SCALES) if whole else ():
             real = max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
-            if _off_centre(camera, real).max() <= _SAME_SCALE / (1 if scale == 1 else 2):
+            if max(_off_centre(camera, real)) <= _SAME_SCALE / (1 if scale == 1 else 2):
                 self._say(
                     'corrected',
                     f'camera_info states {_text(stated)}, but {centre} is that of '
@@ -62,7 +62,7 @@ class Intrinsics:
         if not same_shape:
             raise InputError(f'it is for {_text(stated)}, but the pictures are {_text(size)}')
         offsets = _off_centre(camera, stated)
-        if offsets.min() > _CENTRED or offsets.max() >= 0.45:
+        if min(offsets) > _CENTRED or max(offsets) >= 0.45:
             raise InputError(f'{centre} is far from the middle of {_text(stated)}')
         return camera  # cropped along one side
 
@@ -101,12 +101,12 @@ def read_camera(info: Any, rectified: bool = False, size: Size = (0, 0)) -> Came
 
 def is_centred(camera: Camera) -> bool:
     """Whether the principal point lies where a whole sensor's does."""
-    return bool(_off_centre(camera, (camera.width, camera.height)).max() <= _CENTRED)
+    return max(_off_centre(camera, (camera.width, camera.height))) <= _CENTRED
 
 
-def _off_centre(camera: Camera, size: Size) -> np.ndarray:
+def _off_centre(camera: Camera, size: Size) -> tuple[float, float]:
     """How far the principal point is from the middle of a picture, in its width and height."""
-    return np.abs(np.array([(camera.cx + 0.5) / size[0], (camera.cy + 0.5) / size[1]]) - 0.5)
+    return abs((camera.cx + 0.5) / size[0] - 0.5), abs((camera.cy + 0.5) / size[1] - 0.5)
 
 
 def _text(size: Size) -> str:

@@ -9,6 +9,8 @@ from contextlib import ExitStack, suppress
 from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.node import Node
 
+from ...allocator import reuse_freed_memory
+
 _LONGEST_WAIT = 0.25  # s; a signal does not interrupt the wait
 _stopped = False  # no Event: a second signal would deadlock on the lock that the first one holds
 
@@ -29,6 +31,7 @@ def spin(*nodes: Node) -> None:
     # Sweeping start-up's objects again would now and then delay a frame by tens of ms.
     gc.collect()
     gc.freeze()
+    reuse_freed_memory()
     with ExitStack() as stack:
         for node in reversed(nodes):
             stack.callback(node.destroy_node)
