@@ -32,6 +32,8 @@ _PARALLAX_PROOF = 0.4  # worth × s, which a crossing of two edges seldom reache
 _FADING_TIME = 0.03  # s in which it fades after that
 _GAZE_DWELL = 0.1  # of `dwell_time`, for a gaze that has no head to turn
 _NOISE_TIME = 0.5  # s
+_COURSE_TIME = 2.0  # s over which a target's usual speed is taken
+_WALKING, _SLOWED = 0.5, 0.7  # FOA/s of that, and the share of it below which it is stopping
 _FORGETTING_TIME = 4.0  # s in which one fades that cannot be seen
 _SPEED_TIME, _WORTH_TIME = 0.2, 0.3  # s over which a target's speed and its worth are remembered
 
@@ -44,6 +46,7 @@ class Target:
     worth: float = 0.0  # of what was lately seen there, before the memory weighs it
     used: float = 0.0  # from 0 to 1
     velocity: Angles = (0.0, 0.0)  # rad/s
+    course: Angles = (0.0, 0.0)  # the same over the last seconds
     followed: float = 0.0  # s for which it has been sighted
     proof: float = 0.0  # its sightings' worth, summed over time
     noise: float = 0.0  # rad by which its sightings scatter
@@ -52,6 +55,11 @@ class Target:
     sighted: bool = False  # in the last frame
     dim: bool = True  # the last frame showed much less than its worth, or nothing
     hidden: bool = False  # out of view in the last frame
+
+    def is_stopping(self, frame: FrameContext) -> bool:
+        """Whether it has come some way, and has slowed down."""
+        usual = math.hypot(*self.course)
+        return usual > _WALKING * frame.foa and math.hypot(*self.velocity) < _SLOWED * usual
 
     def is_confirmed(self, frame: FrameContext) -> bool:
         """Whether something is there that has been seen for longer than a false alarm lasts."""
@@ -157,11 +165,15 @@ class Targets:
             target.direction = moved(target.direction, step, share)
             if target.sighted:
                 target.velocity = moved(target.velocity, step, share / (seconds + _SPEED_TIME))
+                change = moved(target.velocity, target.course, -1)
+                target.course = moved(target.course, change, seconds / (seconds + _COURSE_TIME))
             target.worth = max(worth, target.worth * math.exp(-seconds / _WORTH_TIME))
             target.sighted = True
             target.dim = worth < _DIM * target.worth
             # What fades out has probably only paused; what ends at full strength has gone.
             pause = max(min(_SHORTEST_PAUSE / target.worth, patience), shortest)
+            if target.is_stopping(frame):
+                pause = max(patience, shortest)
             target.followed += seconds
             target.proof += worth * seconds
             target.patience = min(_SHORTEST_PAUSE + target.followed / 2, pause)

@@ -106,6 +106,16 @@ def test_the_head_searches_briskly_again_after_something_has_happened():
     assert np.mean(speeds(np.array(rig.poses[-10 * RATE :]), RATE) < AT_REST) < 0.4
 
 
+@pytest.mark.parametrize('seed', range(3))
+def test_the_head_waits_for_a_walker_who_comes_to_a_halt(seed):
+    def walker(time):
+        return 0.5 * math.sin(time / 2), 0.0
+
+    rig = Rig(drive=True, seed=seed)
+    rig.run(3, movers=[walker])
+    assert share_on(rig.run(0.8), walker(3), within=0.1) == 1
+
+
 def test_the_head_does_not_nod_with_a_mover_that_bobs():
     rig = Rig(drive=True)
     rig.run(8, movers=[lambda time: (0.08 * time - 0.1, 0.02 * math.sin(12 * time))])
