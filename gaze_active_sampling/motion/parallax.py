@@ -111,7 +111,8 @@ class Parallax:
             _FLOW_ERROR + (_LEAST_PARALLAX + _HEAD_ERROR * sweep) * seconds + _TURN_ERROR * shift
         )
         proof = typical / least
-        if not _is_textured(flow):
+        # Parallax is part of the picture's shift. A crowd before a trembling camera has more.
+        if not _is_textured(flow) or (self.evidence is None and typical > shift - _LEAST_SHIFT):
             proof = 0.0
         elif self._on_head:  # a shaking hand shears the picture too, through the rolling shutter
             proof = max(proof, shear / (_LEAST_SHEAR + _SHEAR_ERROR * shift))
