@@ -138,7 +138,7 @@ class FoveationFlow:
         params, self._shape = self._params, (height, width)
         self._size = working_size(width, height, params.working_width)
         self._ego = EgoMotion(self._head, self._mounting.camera_roll, params.stabilise)
-        self._energy = FlowEnergy(params, self._size) if params.plain_flow else MoverEnergy(params)
+        self._energy = (FlowEnergy if params.plain_flow else MoverEnergy)(params, self._size)
         self._fixed = FixedPattern(self._size)
         self._rested = 0.0
         self._freeze: FreezeDetector = FreezeDetector()

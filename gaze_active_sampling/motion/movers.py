@@ -11,6 +11,7 @@ from ..geometry.lens import Lens, Window
 from ..signals import SECOND, Pixel
 from .change import ChangeDetector
 from .ego_motion import Step
+from .fixed_movers import FixedMovers
 from .foveation import CELL, UNKNOWN, Pictures
 from .noise import Level, quantile
 from .parameters import FlowParameters
@@ -43,13 +44,14 @@ _SMOOTHING = cv2.getGaussianKernel(3, 0.7, cv2.CV_32F)
 class MoverEnergy:
     """Finds movers on the working level, and small, slow ones on the level twice as fine."""
 
-    def __init__(self, params: FlowParameters) -> None:
+    def __init__(self, params: FlowParameters, size: tuple[int, int]) -> None:
         self._fovea_size = params.fovea_size
         baseline, adapt, floor = params.flow_baseline, params.adapt_to_light, params.motion_floor
         coarse = Level(CELL, _COARSE_SURROUND, _COARSE_NOISE, floor)
         fine = Level(2 * CELL, _FINE_SURROUND, _FINE_NOISE, max(_FINE_SLIP, 2 * floor))
         self._coarse = ChangeDetector(coarse, baseline, adapt)
         self._fine = ChangeDetector(fine, _FINE_BASELINE * baseline, adapt)
+        self._fixed = FixedMovers(size)
         self._specks: np.ndarray | None = None
         self._fine_stamp = -_FINE_PERIOD
         self._peak = self._top = 0.0  # the greatest change of late, and the last greatest energy
@@ -84,11 +86,14 @@ class MoverEnergy:
         elif pictures.stamp - self._fine_stamp >= _FINE_PERIOD:
             self._find_specks(pictures, step, lens, fixation, change.excess.shape)
 
+        if step.expected is not None and not travelling:
+            self._fixed.learn(change.excess > _CLEAR + change.noise, change.known, step)
+        excess = change.excess if self._specks is None else cv2.max(change.excess, self._specks)
+        excess = self._fixed.remove(excess)
         if parallax is None:
-            excess = change.excess if self._specks is None else cv2.max(change.excess, self._specks)
             energy = self._normalised(excess, _CLEAR + change.noise, _STRONG, step.seconds)
         else:
-            excess = _against_parallax(change.excess, _smooth(lens.distort(parallax)))
+            excess = _against_parallax(excess, _smooth(lens.distort(parallax)))
             energy = self._normalised(excess, _CLEAR_IN_TRAVEL, math.inf, step.seconds)
         energy = self._bridged(energy, step, lens)
         self.is_sharp = change.sharp

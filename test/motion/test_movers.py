@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pictures import shifted, texture, with_movers
+from samples import read_video
 
 from gaze_active_sampling import GazeSampler, InputError
 from gaze_active_sampling.geometry.camera import Camera
@@ -125,6 +126,22 @@ def test_what_turns_with_the_head_is_learnt(fixed):
     assert np.mean([motion.info.clear for motion in motions]) > 0.9
 
 
+def test_what_moves_but_turns_with_the_head_is_learnt():
+    camera = Camera.from_fov(320, 240, 0.3)
+
+    def frame_at(n):
+        left, top = 400 + 150 * math.sin(n / 7), 80 + 60 * math.sin(n / 5)
+        image = cv2.getRectSubPix(WORLD, (320, 240), (left + 160, top + 120))
+        cv2.line(image, (280, 0), (round(280 + 14 * math.sin(n / 2)), 60), 0, 4, cv2.LINE_AA)
+        joints = (400 - left) / camera.fx, (top - 80) / camera.fx
+        return {'image': image, 'joints': joints, 'camera': camera}
+
+    motions = film(frame_at, 90)
+    assert claims(motions[3:10]) > 0.5
+    assert max(motion.energy[:8, 33:38].max() for motion in motions[30:]) <= 0
+    assert claims(motions[60:]) < 0.25  # a fast turn still uncovers what it hid
+
+
 def test_flickering_holes_are_unknown_and_not_black():
     random = np.random.default_rng(0)
 
@@ -170,6 +187,12 @@ def test_a_mover_stands_out_from_parallax():
 
     motions = film(lambda n: with_movers(driving(n), [place(n)], radius=14), 24)
     assert finds(motions, place, 10, within=25) > 0.9
+
+
+def test_a_crowd_before_a_trembling_camera_is_seldom_taken_for_travel(shared_data):
+    frames = read_video(shared_data / 'clips' / 'ucf_crowd' / '637-147.mp4')
+    travel = [motion.travel for motion in film(frames.__getitem__, len(frames), rate=25)]
+    assert np.count_nonzero(np.diff(travel)) < 6
 
 
 def test_a_turn_is_no_travel():
