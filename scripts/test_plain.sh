@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Run the tests in a venv without ROS, on the newest NumPy and OpenCV. Those that need ROS skip.
-# WITH names more packages, such as PyTorch for the tests of training.
+# Run the tests in a venv without ROS, on the newest Python and libraries. Those that need ROS skip.
+# WITH names more packages, such as PyTorch for the tests of training. PYTHON names another Python.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 unset PYTHONPATH LD_LIBRARY_PATH AMENT_PREFIX_PATH _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-scripts/apt.sh python3-venv
-[[ -x .venv-plain/bin/python ]] || /usr/bin/python3 -m venv .venv-plain
+python=${PYTHON:-python3.15}
+if [[ $(.venv-plain/bin/python --version 2>&1) != "$("$python" --version)" ]]; then
+  "$python" -m venv --clear .venv-plain
+fi
 . .venv-plain/bin/activate
 python -m pip install --quiet --upgrade --upgrade-strategy eager --editable . pytest pytest-xdist hypothesis ${WITH:-}
 pytest --ignore test/gazebo "$@"
