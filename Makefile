@@ -23,7 +23,7 @@ lint: setup ## Check style, types and the generated files
 test: lint interfaces ## Run lint, types and every test but Gazebo's
 	$(ENV) pytest --ignore test/gazebo $(ARGS)
 
-test-plain: ## Run the ROS-free tests with the newest NumPy and OpenCV
+test-plain: ## Run the ROS-free tests on the newest Python and libraries
 	scripts/test_plain.sh $(ARGS)
 
 test-kilted: ## Run the node tests on the wheels of ROS 2 Kilted

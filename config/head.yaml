@@ -230,8 +230,8 @@
     ## tenth of it. Raise it to stay longer with one target before turning to others. (0 to 3600; s)
     # dwell_time: 6.5
 
-    ## The longest that the gaze waits for a mover that has faded out in plain view. Raise it to
-    ## stay with someone who pauses. (0.15 to 60; s)
+    ## The longest that the gaze waits for a mover that has stopped in plain view. Raise it to stay
+    ## with someone who pauses. (0.15 to 60; s)
     # patience: 1.0
 
     ## The time in which a used-up target's worth comes back. Raise it to return later. (0.01 to

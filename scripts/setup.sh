@@ -2,6 +2,8 @@
 # Build the package in .cache/, on the installed ROS 2 or else on ROS 2 wheels in .venv/.
 # Each step runs only when what it depends on has changed. With --tests, also build the interface
 # packages in test/interfaces that this ROS 2 lacks. WHEELS=kilted uses those wheels in any case.
+# They run on the system's Python and libraries, as an installed ROS 2 does. WHEELS_PYTHON names another
+# Python for them, which gets the newest libraries from pip.
 set -eo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
@@ -24,7 +26,7 @@ installed_ros() {
 # step NAME KEY: run the function NAME unless it last succeeded with the same KEY.
 step() {
   local key
-  key=$(sha256sum <<<"$root ${ros:-$wheels} $2")
+  key=$(sha256sum <<<"$root $base $2")
   [[ -f .cache/$1.done && $(<".cache/$1.done") == "$key" ]] && return
   rm -f ".cache/$1.done"
   "$1"
@@ -37,28 +39,36 @@ quietly() {
 }
 
 environment() {
-  local packages=(build-essential cmake python3-{av,dev,venv,numpy,opencv,scipy,matplotlib,pil,tqdm,yaml})
-  local requirements=(-r scripts/requirements.txt)
+  local packages=(build-essential cmake) requirements=(-r scripts/requirements.txt)
+  local venv=("$python" -m venv)
   if [[ -z $ros ]]; then
     if [[ $(uname -sm) != 'Linux x86_64' ]]; then
       echo 'Install ROS 2 first: its wheels exist only for Linux on x86-64.' >&2
       exit 1
     fi
-    packages+=(python3-cv-bridge)
     requirements+=(-r "scripts/requirements-$wheels.txt")
-  elif [[ $ros == /opt/ros/* && ! -d $ros/share/cv_bridge ]]; then
-    packages+=("ros-${ros##*/}-cv-bridge") # not part of ros-base
   fi
-  scripts/apt.sh "${packages[@]}"
-  echo "Setting up Python with ROS 2 from ${ros:-wheels}"
-  if ! grep -qsF "$root/.venv" .venv/bin/pip || [[ $(cat .cache/base 2>&1) != "${ros:-$wheels}" ]]; then
+  if [[ $python == /usr/bin/python3 ]]; then
+    packages+=(python3-{av,dev,venv,numpy,opencv,scipy,matplotlib,pil,tqdm,yaml})
+    venv+=(--system-site-packages)
+    if [[ -z $ros ]]; then
+      packages+=(python3-cv-bridge)
+    elif [[ $ros == /opt/ros/* && ! -d $ros/share/cv_bridge ]]; then
+      packages+=("ros-${ros##*/}-cv-bridge") # not part of ros-base
+    fi
+    scripts/apt.sh "${packages[@]}"
+    # The system's OpenCV and cv_bridge are compiled against the system's NumPy.
+    requirements+=("numpy==$("$python" -c 'import numpy; print(numpy.__version__)')")
+  else
+    scripts/apt.sh "${packages[@]}"
+    requirements+=(av matplotlib numpy opencv-python-headless pillow pyyaml scipy tqdm)
+  fi
+  echo "Setting up $("$python" --version) with ROS 2 from ${ros:-wheels}"
+  if ! grep -qsF "$root/.venv" .venv/bin/pip || [[ $(cat .cache/base 2>&1) != "$base" ]]; then
     rm -rf .venv .cache/{build,install,interfaces,build.done,interfaces.done}
-    /usr/bin/python3 -m venv --system-site-packages .venv
+    "${venv[@]}" .venv
   fi
-  # The system's OpenCV and cv_bridge are compiled against the system's NumPy.
-  local numpy
-  numpy=$(/usr/bin/python3 -c 'import numpy; print(numpy.__version__)')
-  quietly pip .venv/bin/python -m pip install "${requirements[@]}" "numpy==$numpy"
+  quietly pip .venv/bin/python -m pip install "${requirements[@]}"
   if [[ -z $ros ]]; then
     # The wheels name include folders of the machine that built them.
     local includes
@@ -68,7 +78,7 @@ environment() {
       .venv/share/*/cmake/*_pyExport.cmake
   fi
   echo "$ros" >.cache/ros
-  echo "${ros:-$wheels}" >.cache/base
+  echo "$base" >.cache/base
 }
 
 # colcon_build ARGUMENT...: no build type is set, as in a plain `colcon build`, so that the generated
@@ -109,6 +119,8 @@ interfaces() (
 
 ros=$([[ -n ${WHEELS:-} ]] || installed_ros)
 wheels=${WHEELS:-jazzy}
+python=${WHEELS_PYTHON:-/usr/bin/python3}
+base="${ros:-$wheels} $python"
 [[ -x .venv/bin/python ]] || rm -f .cache/environment.done
 step environment "$(cat scripts/requirements*.txt)"
 step build "$(cat CMakeLists.txt package.xml msg/* srv/* scripts/entry_point.py.in)

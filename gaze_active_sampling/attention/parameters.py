@@ -162,7 +162,7 @@ class ShiftParameters(Parameters):
     )
     patience: float = parameter(
         1.0,
-        'The longest that the gaze waits for a mover that has faded out in plain view. Raise it to '
+        'The longest that the gaze waits for a mover that has stopped in plain view. Raise it to '
         'stay with someone who pauses.',
         's',
         limits=(0.15, 60),

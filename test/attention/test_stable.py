@@ -20,7 +20,8 @@ def test_the_law_is_scipys(alpha, beta):
 
 
 def test_brownian_shifts_are_gaussian_with_sigma_gamma_root_two():
-    assert stats.kstest(draws(2.0, 3.0, True).ravel(), 'norm', (0, 3 * 2**0.5)).pvalue > 0.01
+    gaussian = stats.norm(0, 3 * 2**0.5)
+    assert stats.kstest(draws(2.0, 3.0, True).ravel(), gaussian.cdf).pvalue > 0.01
 
 
 @pytest.mark.parametrize('angle', [0, np.pi / 4, 2.0])

@@ -65,6 +65,7 @@ def test_a_node_that_is_slow_on_each_frame_skips_to_the_newest(session):
 
 
 def test_the_overlay_is_made_only_while_something_subscribes(session):
+    pytest.importorskip('cv_bridge')
     session.start_stages()
     camera, overlays = Camera(session).connect(), []
     assert session.node.count_subscribers('annotations') == 0
