@@ -96,7 +96,9 @@ link_python() {
 build() (
   echo 'Building the messages and executables'
   . scripts/env.sh
-  colcon_build --symlink-install --paths . --install-base .cache/install
+  # CMake refuses headers that lie below the sources, as those of a NumPy in .venv would.
+  rm -rf .cache/package && mkdir .cache/package && ln -s "$root"/* .cache/package
+  colcon_build --symlink-install --paths .cache/package --install-base .cache/install
   find .cache/install -xtype l -delete # links to files that are gone
   # colcon links file by file; a link to the whole folder makes new modules live too.
   mkdir -p .cache/source
