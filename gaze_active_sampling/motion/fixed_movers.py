@@ -44,7 +44,7 @@ class FixedMovers:
         self._moved += (cv2.perspectiveTransform(centre, step.alignment.homography) - centre)[0, 0]
         if (length := math.hypot(*self._moved)) < _NEW_VIEW:
             return
-        way, self._moved = self._moved / length, np.zeros(2)
+        way, self._moved = (self._moved / length).tolist(), np.zeros(2)
         near = cv2.dilate(changed.view(np.uint8), _SWAY).astype(np.float32)
         # A road or a crowd that stretches along the turn stays in its cells too.
         along = way[0] ** 2 * near.mean(1, keepdims=True) + way[1] ** 2 * near.mean(0)

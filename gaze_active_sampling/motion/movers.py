@@ -124,7 +124,7 @@ class MoverEnergy:
         peak = min(cv2.minMaxLoc(excess)[1], strong)
         self._peak = max(peak, self._peak * math.exp(-seconds / _PEAK_TIME))
         # In a crowd, the one with the most contrast must not hide all the others.
-        crowding = np.count_nonzero(excess > _FELLOW * self._peak) / excess.size / _CROWD
+        crowding = int(np.count_nonzero(excess > _FELLOW * self._peak)) / excess.size / _CROWD
         rival = self._peak / min(1 + crowding**4, _MOST_CROWDED)
         energy = _GREATEST * (excess / (clear + rival)) ** 2
         return cv2.threshold(energy, _FAINTEST, 0, cv2.THRESH_TOZERO)[1]

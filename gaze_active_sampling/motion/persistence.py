@@ -41,7 +41,7 @@ class Persistence:
             return excess * trust, excess * trust
         near = cv2.dilate(support, None)
         lasting = np.minimum(excess, _GROWTH * np.maximum(near, _REACH * cv2.dilate(near, None)))
-        sudden = np.count_nonzero(excess - lasting > 0.25 * cv2.minMaxLoc(excess)[1])
+        sudden = int(np.count_nonzero(excess - lasting > 0.25 * cv2.minMaxLoc(excess)[1]))
         self._transients += (sudden - self._transients) * min(seconds / _TRANSIENT_TIME, 1)
         paused = seen(support) * (math.exp(-seconds / _PAUSE) * trust) - self._faded
         return lasting, np.maximum(np.maximum(lasting, paused), excess * (trust / _GROWTH))

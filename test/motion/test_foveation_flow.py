@@ -38,6 +38,16 @@ def test_a_mover_is_all_that_remains_of_a_shaken_picture(shake):
     assert np.count_nonzero(energy > 0.05 * energy.max()) < 30
 
 
+@pytest.mark.parametrize('preset', ['default', 'paper'])
+@pytest.mark.parametrize('shake', [0, 5])
+def test_energy_has_the_precision_of_its_message(preset, shake):
+    # From NumPy 2 on, one NumPy scalar in a product widens a whole map.
+    flow = stage(preset)
+    for n in range(8):
+        picture = shifted(with_movers(texture(), [(200 + 3 * n, 100)]), shake * n, 0)
+        assert flow.step(Frame(picture, n * SECOND // 25), None).energy.dtype == np.float32
+
+
 def test_a_mover_on_a_blank_wall_is_not_taken_for_the_cameras_motion():
     wall = np.full((240, 320), 128, np.uint8)
     result = motion(*(with_movers(wall, [(x, 100)], radius=40) for x in (200, 204)))

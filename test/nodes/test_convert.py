@@ -101,6 +101,12 @@ def test_cv_bridge_reads_our_maps_and_pictures(shape, kind):
     assert np.array_equal(back, pixels)
 
 
+def test_a_map_of_doubles_is_sent_as_its_encoding_says():
+    message = sent(convert.image_message(np.array([[0.5, 2.0]]), header(0)))
+    assert (message.encoding, message.step) == ('32FC1', 8)
+    assert np.frombuffer(message.data, np.float32).tolist() == [0.5, 2.0]
+
+
 def test_a_large_picture_is_copied_once():
     pixels = np.zeros((1080, 1920, 3), np.uint8)
     tracemalloc.start()

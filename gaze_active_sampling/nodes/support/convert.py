@@ -43,10 +43,11 @@ def image_message(pixels: np.ndarray, header: Header) -> Image:
     cv_bridge makes two, and would load OpenCV into the stages that otherwise do without it.
     """
     encoding = _ENCODINGS[pixels.dtype.kind, pixels.ndim]
+    pixels = np.ascontiguousarray(pixels, np.float32 if encoding == '32FC1' else np.uint8)
     height, width = pixels.shape[:2]
     step = pixels.nbytes // height
     message = Image(header=header, height=height, width=width, encoding=encoding, step=step)
-    message.data.frombytes(np.ascontiguousarray(pixels).data.cast('B'))
+    message.data.frombytes(pixels.data.cast('B'))
     return message
 
 
