@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 
+import pytest
 from samples import read_video
 
 from harness.session import Session
 
 
 def demo(request, *arguments):
+    pytest.importorskip('cv_bridge')
     command = [sys.executable, '-m', 'scripts.demo', *arguments]
     return subprocess.run(
         command,
