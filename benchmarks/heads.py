@@ -2,7 +2,7 @@
 
 The environment names what is not in ../shared/data; a table that lacks something is left out.
 HARD_HAT is the folder `test` of Hard Hat Workers, FACE_MASKS the folder `data` of Face Mask
-Detection, and YUNET is YuNet's ONNX file, which needs OpenCV 4.8 or newer.
+Detection, and YUNET is YuNet's ONNX file, which needs OpenCV 4.14 or newer.
 """
 
 from __future__ import annotations

@@ -10,17 +10,19 @@ if [[ ! -d ../shared/data ]]; then
 fi
 scripts/apt.sh ffmpeg
 
-# The peers pin their own NumPy and OpenCV, so they get a venv to themselves.
+# with_peers VENV BENCHMARK PACKAGE...: peers need a NumPy and an OpenCV of their own.
 with_peers() (
   unset PYTHONPATH LD_LIBRARY_PATH
-  [[ -x .venv-peers/bin/python ]] || /usr/bin/python3 -m venv .venv-peers
-  .venv-peers/bin/python -m pip install --quiet -r <(cat benchmarks/*-requirements.txt) &&
-    .venv-peers/bin/python "$@"
+  local python=.venv-$1/bin/python
+  [[ -x $python ]] || /usr/bin/python3 -m venv ".venv-$1"
+  "$python" -m pip install --quiet "${@:3}" && "$python" -m "benchmarks.$2"
 )
 
 run() {
   case $1 in
-    eyes | heads | step_speed) with_peers -m "benchmarks.$1" ;;
+    eyes | step_speed) with_peers peers "$1" -r <(cat benchmarks/*-requirements.txt) ;;
+    # YuNet's file needs a newer OpenCV than MediaPipe allows.
+    heads) with_peers yunet heads --editable . ;;
     gazebo) prefix=$(scripts/setup_gazebo.sh) && python -m benchmarks.gazebo "$prefix" ;;
     *) python -m "benchmarks.$1" ;;
   esac
