@@ -24,7 +24,7 @@ pytestmark = pytest.mark.skipif(
 
 def stored(pattern):
     paths = sorted(RELEASED.glob(f'*/{pattern}'))
-    return pytest.mark.parametrize('path', paths, ids=lambda path: str(path.relative_to(RELEASED)))
+    return pytest.mark.parametrize('path', paths, ids=[str(p.relative_to(RELEASED)) for p in paths])
 
 
 def test_every_stored_file_is_of_a_kind_that_is_tested_here():
